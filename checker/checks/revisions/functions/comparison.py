@@ -6,7 +6,7 @@ the variables for witnesses. If neither is found, the function is `unchecked`, a
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -84,6 +84,7 @@ class FunctionReview:
     ) -> None:
         self._subject, self._revisions, self._at = subject, revisions, sides[NEW].at
         sides = [it.ieee or it for it in sides]
+        self._retyped = _swapped(*(it.unread_types for it in sides))
         usages = Usages(sides, renames)
         self.proof = PairView(sides, usages, revisions, for_proof=True)
         self.view = PairView(sides, usages, revisions, for_proof=False, aligns=aligns)
@@ -404,7 +405,7 @@ class FunctionReview:
         elif moved := [it for it in paired.moved if it[OLD] in paired.removed and it[NEW] in paired.added]:
             before, now = (view.outputs[side][moved[0][side]].path for side in (OLD, NEW))
             reason = f"it stores in `{now}` what it stored in `{before}`"
-        elif retyped := _defaults(gone) & _defaults(come):
+        elif retyped := (_defaults(gone) & _defaults(come)) | self._retyped:
             reason = f"{min(retyped)} is of another type than it was"
         elif view.both_return is not TRUE and is_unsat(view.both_return, Effort.QUICK):
             reason = "no input gives it a result on both sides"
@@ -452,3 +453,7 @@ def _quoted(path: str) -> str:
 
 def _defaults(outputs: Iterable[Effect]) -> set[str]:
     return {it.path.partition("[")[0] for it in outputs if it.channel is Channel.DEFAULT}
+
+
+def _swapped(old: Mapping[str, Set[str]], new: Mapping[str, Set[str]]) -> set[str]:
+    return {it for it in old.keys() & new.keys() if old[it] - new[it] and new[it] - old[it]}

@@ -57,6 +57,7 @@ class Recorder(Executor):
         self.entered: set[str] = set()
         self.getters: set[str] = set()
         self.fixed: dict[str, None] = {}
+        self.unread_types: dict[str, set[str]] = {}
         self.emitted = Record()
         self.has_open_loops = self.has_nested_loops = False
         self.whole_numbers = Domain(request.lowest, request.highest)
@@ -316,6 +317,7 @@ class Recorder(Executor):
             tuple(it for it in self.assumes if it.at.path != NO_FILE),
             tuple(self.fixed),
             frozenset(self.entered),
+            unread_types=self.unread_types,
             highest_tested=self._highest_tested,
             getters=frozenset(self.getters),
             has_nested_loops=self.has_nested_loops,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
@@ -116,6 +116,7 @@ class Behaviour:
     Where the rounding of floats may change a decision, `ieee` is the behaviour with rounding.
     `undefined_macros` are those that the preprocessor looked for in vain.
     `stubbed_calls` are the unread calls, as written, that a reading with unrolled loops would follow.
+    `unread_types` has, for each thing whose type or base class cannot be read, how the code spells those.
     `highest_tested` is the largest number that a symbol is tested for, even in a branch that the reading left out.
     """
 
@@ -134,6 +135,7 @@ class Behaviour:
     entered: frozenset[str] = frozenset()
     undefined_macros: frozenset[str] = frozenset()
     stubbed_calls: frozenset[str] = frozenset()
+    unread_types: Mapping[str, Set[str]] = field(default_factory=dict)
     highest_tested: int = 0
     getters: frozenset[str] = frozenset()  # of the methods that ran, those that look up a setting by its name
     doubt: Unread | None = None  # why the reading serves for a witness, but not for a proof

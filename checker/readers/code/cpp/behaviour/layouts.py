@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable
 
-from checker.readers.code.behaviour.result import Channel, Effect
 from checker.readers.code.cpp.numeric import Numeric
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import (
@@ -18,8 +17,6 @@ from checker.readers.code.cpp.types import (
     inner_types,
     unqualified,
 )
-from checker.terms.expr import literal
-from checker.terms.location import Location
 
 _MEASURING = frozenset({"sizeof", "alignof", "offsetof"})
 
@@ -47,27 +44,22 @@ class MissingTypes:
     """The types that no file defines, and that make or convert a value. Another one may give another value."""
 
     def __init__(self) -> None:
-        self._found: dict[str, Location] = {}
+        self.found: dict[str, set[str]] = {}
 
     def declared(self, name: Node, type_: Type) -> None:
         if isinstance(type_, UnknownType) and type_.name:
-            self.add(f"`{name.text}`", type_.name, name.at)
+            self.add(f"`{name.text}`", type_.name)
 
     def cast(self, operand: str, target: Type, site: Node) -> None:
         named = target.target if isinstance(target, PointerTo) else target
         if isinstance(named, UnknownType) and (site.kind == "cast_expression" or site.first.text.endswith("_cast")):
-            self.add(f"the cast of `{operand}`", named.name, site.at)
+            self.add(f"the cast of `{operand}`", named.name)
 
     def derived(self, type_: Type | None) -> None:
         lineage = type_.lineage if isinstance(type_, Class) else ()
         for it in (it for it in lineage if any(isinstance(base, UnknownType) for base in it.bases)):
             if clause := it.primary and it.primary.node.find("base_class_clause"):
-                self.add(f"the base of `{it.name}`", clause.text, clause.at)
+                self.add(f"the base of `{it.name}`", clause.text)
 
-    def add(self, subject: str, written: str, at: Location) -> None:
-        plain = re.sub(r"\w+\s*::|\s", "", written)
-        self._found.setdefault(f"{subject.replace('[', '(').replace(']', ')')}[{plain}]", at)
-
-    def outputs(self) -> list[Effect]:
-        """They are compared as the types of defaults are: by the part of their path in brackets."""
-        return [Effect(path, Channel.DEFAULT, literal(0), at) for path, at in self._found.items()]
+    def add(self, subject: str, written: str) -> None:
+        self.found.setdefault(subject, set()).add(re.sub(r"\w+\s*::|\s", "", written))

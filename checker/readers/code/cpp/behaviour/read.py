@@ -182,7 +182,7 @@ class _Call:
                 if any(f".{new}" in it for it in (*m.objects.moved_used, *(it.path for it in outputs))):
                     m.assume(self._at, _taken_for(old, new))
             m.missing_types.derived(owner)
-            outputs += m.missing_types.outputs()
+            m.run.unread_types |= m.missing_types.found
             return [*outputs, *m.calls.handed_for_effect([*outputs, *m.run.emissions()])]
 
     def _find(self) -> tuple[FunctionDeclarations | None, Class | None]:
@@ -222,7 +222,7 @@ class _Call:
             if "type" in parameter.kind or "template" in parameter.kind:
                 name = next((it.text for it in parameter.named if it.kind == "type_identifier"), "")
                 if default:
-                    m.missing_types.add(f"the default of `{name}`", default.text, default.at)
+                    m.missing_types.add(f"the default of `{name}`", default.text)
                 if name or not parameter.kind.startswith("optional"):
                     texts.append(f"Any{len(texts)}" if is_asked else "int32_t")
                     m.run.fixed |= {} if is_asked else {f"`{name or 'a type'}` is `int32_t`": None}

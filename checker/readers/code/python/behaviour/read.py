@@ -51,7 +51,7 @@ from checker.readers.code.store import BORN, State
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Record, Value, options
 from checker.terms.budgets import budget
 from checker.terms.domain import BOOLEANS
-from checker.terms.expr import TRUE, Expr, any_of, literal
+from checker.terms.expr import TRUE, Expr, any_of
 from checker.terms.location import Location
 from checker.terms.walk import written_inputs
 
@@ -121,17 +121,18 @@ class _Call:
                     run.assume(
                         why.at, "this code, which cannot be read, replaces no method of the classes that it gets"
                     )
+            self._note_unread_bases()
             returned = self._outputs(Channel.RETURNED, "result", result, self._last_return())
-            return [*returned, *self._stored(py.entry_state), *self._defaults(), *self._unread_bases()]
+            return [*returned, *self._stored(py.entry_state), *self._defaults()]
 
-    def _unread_bases(self) -> Iterator[Effect]:
-        """An unread method may be another one if a base class is. They are compared as the types of defaults are."""
+    def _note_unread_bases(self) -> None:
+        """An unread method may be another one if a base class is."""
         py = self._py
         classes = (py.classes.get(it.name) for receiver in py.receivers for it in py.run.symbols_in(receiver))
         for cls in sorted({it for own in classes if own for it in own.known}, key=lambda it: it.name):
             if isinstance(cls.node, ast.ClassDef) and len(cls.known) < len(cls.mro):
                 bases = ", ".join(spelling(it).rpartition(".")[2] for it in cls.node.bases)
-                yield Effect(f"the base of `{cls.name}`[{bases}]", Channel.DEFAULT, literal(0), self.at)
+                py.run.unread_types.setdefault(f"the base of `{cls.name}`", set()).add(bases)
 
     def _require_same_operators(self) -> None:
         """An input that is an operand is read as a number, so its class's special methods are not followed."""
