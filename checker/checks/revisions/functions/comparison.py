@@ -85,6 +85,7 @@ class FunctionReview:
         self._subject, self._revisions, self._at = subject, revisions, sides[NEW].at
         sides = [it.ieee or it for it in sides]
         self._retyped = _swapped(*(it.unread_types for it in sides))
+        self._unmet = [why for why, it in sides[NEW].premises.items() if sides[OLD].premises.get(why, it) != it]
         usages = Usages(sides, renames)
         self.proof = PairView(sides, usages, revisions, for_proof=True)
         self.view = PairView(sides, usages, revisions, for_proof=False, aligns=aligns)
@@ -407,6 +408,8 @@ class FunctionReview:
             reason = f"it stores in `{now}` what it stored in `{before}`"
         elif retyped := (_defaults(gone) & _defaults(come)) | self._retyped:
             reason = f"{min(retyped)} is of another type than it was"
+        elif self._unmet:
+            reason = self._unmet[0].partition("\n")[0]
         elif view.both_return is not TRUE and is_unsat(view.both_return, Effort.QUICK):
             reason = "no input gives it a result on both sides"
         else:

@@ -201,6 +201,8 @@ class Notes:
             rivals = (it for it in proof.matching.shared.values() if it.is_replaced and it.sides != lone.sides)
             others = listed(list(dict.fromkeys(f"`{it.symbol.label}`" for it in rivals)))
             return f"`{symbol.label}`, which only {there} has, and which may hold what the other has in {others}"
+        if symbol.doubt:
+            return f"`{symbol.label}`, {symbol.doubt}"
         if symbol.usual:
             return f"`{symbol.label}` after a call that may change it, and that is not the same on both sides"
         peer = proof.matching.counterpart(lone)

@@ -58,6 +58,7 @@ class Recorder(Executor):
         self.getters: set[str] = set()
         self.fixed: dict[str, None] = {}
         self.unread_types: dict[str, set[str]] = {}
+        self.premises: dict[str, object] = {}
         self.emitted = Record()
         self.has_open_loops = self.has_nested_loops = False
         self.whole_numbers = Domain(request.lowest, request.highest)
@@ -318,6 +319,7 @@ class Recorder(Executor):
             tuple(self.fixed),
             frozenset(self.entered),
             unread_types=self.unread_types,
+            premises=self.premises,
             highest_tested=self._highest_tested,
             getters=frozenset(self.getters),
             has_nested_loops=self.has_nested_loops,

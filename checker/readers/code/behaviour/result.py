@@ -117,6 +117,8 @@ class Behaviour:
     `undefined_macros` are those that the preprocessor looked for in vain.
     `stubbed_calls` are the unread calls, as written, that a reading with unrolled loops would follow.
     `unread_types` has, for each thing whose type or base class cannot be read, how the code spells those.
+    `premises` has what a proof needs to be equal where both sides have it, under the words to say if it is not.
+    A second line of those only tells two premises apart.
     `highest_tested` is the largest number that a symbol is tested for, even in a branch that the reading left out.
     """
 
@@ -136,6 +138,7 @@ class Behaviour:
     undefined_macros: frozenset[str] = frozenset()
     stubbed_calls: frozenset[str] = frozenset()
     unread_types: Mapping[str, Set[str]] = field(default_factory=dict)
+    premises: Mapping[str, object] = field(default_factory=dict)
     highest_tested: int = 0
     getters: frozenset[str] = frozenset()  # of the methods that ran, those that look up a setting by its name
     doubt: Unread | None = None  # why the reading serves for a witness, but not for a proof

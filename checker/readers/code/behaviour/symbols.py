@@ -45,6 +45,7 @@ class Symbol:
     label: str
     at: Location
     usual: Expr | None = None
+    doubt: str = ""  # why it may not have its usual value, if an unread call is not the reason
     reached: Expr = TRUE
     roots: frozenset[str] = frozenset()
     is_discarded: bool = False
