@@ -9,7 +9,6 @@ LEFT_OUT = {
     "COST": "COST = {'mm': lambda n: «2¦3» * n}\n",
     "m.py": "if __name__ == '__main__':\n    print(size(«2¦3»))\n",
     "pick": "def pick(cfg): return cfg.«heads¦kv_heads»\n",
-    "wait": "async def wait(n): return n * «2¦3»\n",
     "Large.cores": "class Large(Chip):\n    name = 'large'\n    «pass¦cores = 8»\n",
     "Small": "class Small(«Chip¦Board»): pass\n",
     "Chip.n": "class Chip:\n    @n.setter\n    def n(self, n): self._n = n * «2¦3»\n",

@@ -6,7 +6,7 @@ the variables for witnesses. If neither is found, the function is `unchecked`, a
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -24,6 +24,7 @@ from checker.checks.revisions.functions.outputs import pair_with_entry, paired_o
 from checker.checks.revisions.functions.proofs import Proofs, is_hard, is_large
 from checker.checks.revisions.functions.renames import Renames
 from checker.checks.revisions.functions.samples import SmallInputs, smaller
+from checker.checks.revisions.functions.unseen import unseen_differences
 from checker.checks.revisions.functions.view import EXACT_IN_FLOATS, PairView
 from checker.checks.revisions.revision import Revision
 from checker.checks.rounding import explained, find_slip, unrounded
@@ -84,11 +85,10 @@ class FunctionReview:
     ) -> None:
         self._subject, self._revisions, self._at = subject, revisions, sides[NEW].at
         sides = [it.ieee or it for it in sides]
-        self._retyped = _swapped(*(it.unread_types for it in sides))
-        self._unmet = [why for why, it in sides[NEW].premises.items() if sides[OLD].premises.get(why, it) != it]
         usages = Usages(sides, renames)
         self.proof = PairView(sides, usages, revisions, for_proof=True)
         self.view = PairView(sides, usages, revisions, for_proof=False, aligns=aligns)
+        self._unseen = next(unseen_differences(sides, self.proof.matching, self.view.matching), "")
         self._paired = paired_outputs(self.view.outputs[OLD], self.view.outputs[NEW], renames)
         pair_with_entry(self._paired, [self.proof, self.view], [it.at for it in sides])
         self._comparer = _AgainstOldCode(self.view.model, revisions[OLD], Effort.HUNT)
@@ -406,10 +406,10 @@ class FunctionReview:
         elif moved := [it for it in paired.moved if it[OLD] in paired.removed and it[NEW] in paired.added]:
             before, now = (view.outputs[side][moved[0][side]].path for side in (OLD, NEW))
             reason = f"it stores in `{now}` what it stored in `{before}`"
-        elif retyped := (_defaults(gone) & _defaults(come)) | self._retyped:
+        elif retyped := _defaults(gone) & _defaults(come):
             reason = f"{min(retyped)} is of another type than it was"
-        elif self._unmet:
-            reason = self._unmet[0].partition("\n")[0]
+        elif self._unseen:
+            reason = self._unseen
         elif view.both_return is not TRUE and is_unsat(view.both_return, Effort.QUICK):
             reason = "no input gives it a result on both sides"
         else:
@@ -456,7 +456,3 @@ def _quoted(path: str) -> str:
 
 def _defaults(outputs: Iterable[Effect]) -> set[str]:
     return {it.path.partition("[")[0] for it in outputs if it.channel is Channel.DEFAULT}
-
-
-def _swapped(old: Mapping[str, Set[str]], new: Mapping[str, Set[str]]) -> set[str]:
-    return {it for it in old.keys() & new.keys() if old[it] - new[it] and new[it] - old[it]}

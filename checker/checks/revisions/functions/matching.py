@@ -18,6 +18,7 @@ from itertools import chain, pairwise
 
 from checker.checks.revisions.functions.domains import LENGTH, NEW, OLD, SymbolUsage, Usages
 from checker.checks.revisions.functions.elements import mark_elements
+from checker.checks.revisions.functions.type_tests import type_limits
 from checker.prover.portfolio import prove, surely
 from checker.prover.search import Effort
 from checker.readers.code.behaviour.result import Behaviour
@@ -64,6 +65,7 @@ class Shared:
     operands: tuple[Expr, ...] = ()
     reached: Expr = TRUE
     sides: set[int] = field(default_factory=set)
+    members: tuple[list[Symbol], list[Symbol]] = field(default_factory=lambda: ([], []))  # of each side
     is_element: bool = False  # of an input, at a computed index
     is_replaced: bool = False  # an attribute of one side, where the other has others that may hold the same data
     is_switch: bool = False  # a call or constant of one side, which only adds a branch or a term that the other lacks
@@ -113,6 +115,7 @@ class Matching:
             for earlier, later in pairwise(clocks[NEW] if is_timed else ()):
                 if earlier.head == later.head:
                     self.limits.append(apply(Op.LT, self._values[earlier], self._values[later]))
+        self.limits += [it for it in type_limits(self, sides, for_proof=for_proof) if it is not TRUE]
         lone = (it for it in self.shared.values() if it.is_known and len(it.sides) == 1)
         unpaired = [it for it in lone if usages.is_unpaired(min(it.sides), it.symbol)]
         if len({min(it.sides) for it in unpaired}) == 2 and all(self._feeds(side, unpaired) for side in (OLD, NEW)):
@@ -228,6 +231,7 @@ class Matching:
             peers.append(found := self._new(side, symbol))
             found.operands, found.reached = operands, reached
         found.sides.add(side)
+        found.members[side].append(symbol)
         if is_ordered:
             self._calls[side].append((found, symbol, reached))
         return found.node
@@ -276,7 +280,8 @@ class Matching:
         made: defaultdict[Shared, list[list[Expr]]] = defaultdict(lambda: [[], []])
         for side, calls, roots in ((NEW, earlier, peer.symbol.roots), (OLD, self._calls[OLD], call.roots)):
             for shared, symbol, condition in calls:
-                if shared is peer or ((roots & symbol.roots or call.is_clock) and not symbol.is_measure):
+                is_affected = roots & symbol.roots or call.is_clock or call.is_pause or symbol.is_pause
+                if shared is peer or (is_affected and not symbol.is_measure):
                     made[shared][side].append(condition)
         return all(
             plainly_equal(one := any_of(*old), other := any_of(*new)) or self._surely(apply(Op.EQ, one, other), both)

@@ -89,6 +89,8 @@ class SmallInputs:
             return False
         if name.endswith(" is None") or shared.symbol.head == RAISES:
             return not self._random.randrange(6)
+        if shared.symbol.tested_type:  # They exclude each other.
+            return not self._random.randrange(3)
         return self._random.choice(domain.values or [it for it in pool if it in domain] or [domain.smallest])
 
 

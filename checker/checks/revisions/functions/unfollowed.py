@@ -65,11 +65,22 @@ class _Doubts:
                 where = f" in `{_name(used)}`" * (used is not touched.new)
                 yield f"the annotation of `{name}`{where} has changed, and a decorator or other code may act on it", ""
             for method in self._special:
-                if method is not touched.new and _word(method) in used.special_methods() and self._sees(used, method):
+                if method is not touched.new and self._may_run(used, method):
                     yield f"it may run `{_word(method)}` without naming it, and {self._state(method)}", ""
 
     def _state(self, method: OutlineItem) -> str:
         return f"`{_name(method)}` {'has' if method in self._refuted else 'may have'} changed"
+
+    def _may_run(self, user: OutlineItem, method: OutlineItem) -> bool:
+        """A function may be handed an object of a class that its file never names. It can call such an object only
+        through a variable, or through an attribute that is no method.
+        """
+        methods, word = user.special_methods(), _word(method)
+        if word != "__call__" or self._sees(user, method):
+            return word in methods
+        outlines = (self._selection.new | self._selection.others).values()
+        defined = {_word(it) for outline in outlines for it in outline.definitions if it.scope}
+        return any(it.startswith("calls ") and it.removeprefix("calls ") not in defined for it in methods)
 
     def _sees(self, user: OutlineItem, method: OutlineItem) -> bool:
         """Whether the file of the user has or names the class of the method, or its module."""

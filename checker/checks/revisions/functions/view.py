@@ -15,6 +15,7 @@ from checker.checks.revisions.functions.switches import mark_switches
 from checker.checks.revisions.revision import Revision
 from checker.design.claims import Failure
 from checker.design.declarations import Design, Name, Role
+from checker.design.witness import format_value
 from checker.readers.code.behaviour.result import Behaviour, Channel
 from checker.readers.code.behaviour.symbols import RAISES, SymbolKind
 from checker.readers.code.summaries.harness import NO_FILE
@@ -205,13 +206,26 @@ class PairView:
             if it.names[1:] and it.is_none is not FALSE and witness.get(it.names[-1]) is True
             for name in it.names[:-1]
         }
-        return {
+        shown = {
             name: value
             for name, value in witness.items()
             if name not in absent and not name.endswith(HIDDEN) and not (name.endswith(" is None") and not value)
             if name in owners and owners[name].is_known and owners[name].symbol.label
             if value or owners[name].symbol.head != RAISES
         }
+        tests = (it for name, it in owners.items() if it.symbol.tested_type[:1] == ("str",) and witness.get(name))
+        strings = {name for it in tests for name in written_inputs(it.operands[0])}
+        strings.update(name for name in shown if any(it.seems_text for it in owners[name].usage.symbols))
+        for name in (
+            it for it in sorted(strings & shown.keys()) if owners[it].node.data.name == it and not owners[it].text
+        ):
+            # What the witness says of its parts may not fit a string that is made up.
+            if any(name in written_inputs(*owners[it].operands) and not owners[it].symbol.tested_type for it in shown):
+                del shown[name]
+            else:
+                is_empty = not shown[name] and owners[name].usage.is_asked_true
+                shown[name] = "" if is_empty else "a" if shown[name] is True else format_value(shown[name])
+        return shown
 
     def rests_on_loops(self, *exprs: Expr) -> bool:
         return any(self.matching.shared[it].symbol.origin is SymbolKind.STATE for it in written_inputs(*exprs))

@@ -14,6 +14,7 @@ from checker.terms.location import Location
 # The heads of tests. That of a comparison with a string is `EQUALS` and then the string.
 IS_NONE, IS_TRUE, EQUALS = "is None", "is true", "== "
 RAISES = "raises"  # the head of the view that says whether an unread operation fails
+ARITHMETIC = "does arithmetic on None"  # the reason of a `need` where a symbol must be a number
 IS_BOOL = "is a bool"  # the head of the view that says whether a value is of that type
 
 
@@ -54,6 +55,11 @@ class Symbol:
     is_query: bool = False  # a call with no arguments
     is_nan: bool = False  # so no witness may give it a value
     is_setting: bool = False  # a call that looks something up in an object by a fixed name
+    is_change: bool = False  # a call that is known to change an input, and whose result is not just dropped
+    is_pause: bool = False  # a `yield` or an `await`, during which any other code may run
+    shields: set[str] = field(default_factory=set)  # the handlers around each of its uses that may raise
+    is_extended: bool = False  # as by `items += [x]`, which changes it for all who hold it
+    tested_type: tuple[str, ...] = ()  # of an `isinstance`: the class, and then its known bases
     failures_before: int = 0  # how many of the behaviour's failures come before the call, or before the end of the pass
     loop: int = -1
     following: tuple[Expr, ...] = ()
@@ -65,6 +71,7 @@ class Symbol:
     is_boolean: bool = False
     seems_boolean: bool = False  # It is compared with True or False. A witness may presume so, and a proof may not.
     is_text: bool = False
+    seems_text: bool = False  # It is used as a string, so a witness shows it as one.
     is_asked: bool = False  # of a test: the code itself makes it
 
     @property

@@ -10,7 +10,7 @@ import ast
 from collections.abc import Iterable, Iterator
 
 from checker.readers.code.python.own_arithmetic import operands_in
-from checker.readers.code.python.syntax import spelling
+from checker.readers.code.python.syntax import Def, spelling
 from checker.readers.code.python.usage import word_of
 from checker.readers.code.summaries.survey import Collection
 
@@ -18,7 +18,7 @@ _REDUCTIONS = ("sum", "prod", "min", "max", "reduce")
 _PASSING_ON = ("sorted", "reversed", "list", "tuple")
 
 
-def collections_in(function: ast.FunctionDef, helpers: Iterable[ast.FunctionDef]) -> list[Collection]:
+def collections_in(function: Def, helpers: Iterable[Def]) -> list[Collection]:
     """The function's own come first, then those that it hands to a helper, and last those of the helpers."""
     theirs = {helper: _all_read_by(helper) for helper in helpers}
     calls = [it for it in ast.walk(function) if isinstance(it, ast.Call)]
@@ -26,11 +26,11 @@ def collections_in(function: ast.FunctionDef, helpers: Iterable[ast.FunctionDef]
     return [*_all_read_by(function), *handed, *(it for read in theirs.values() for it in read)]
 
 
-def _all_read_by(function: ast.FunctionDef) -> list[Collection]:
+def _all_read_by(function: Def) -> list[Collection]:
     return [found for node in ast.walk(function) for found in _read_by(node)]
 
 
-def _handed(call: ast.Call, helper: ast.FunctionDef, read: list[Collection]) -> Iterator[Collection]:
+def _handed(call: ast.Call, helper: Def, read: list[Collection]) -> Iterator[Collection]:
     if read and word_of(call.func) == helper.name:
         parameters = [it.arg for it in (*helper.args.posonlyargs, *helper.args.args) if it.arg not in ("self", "cls")]
         passed = dict(zip(parameters, call.args, strict=False)) | {it.arg or "": it.value for it in call.keywords}

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from checker.readers.code.names import is_logging
 from checker.readers.code.python.formulas import RESULT, TESTS, Formula, Formulas, start_of
 from checker.readers.code.python.spans import span_of
-from checker.readers.code.python.syntax import FUNCTIONS, dotted_name, names_of, operator_line, spelling
+from checker.readers.code.python.syntax import FUNCTIONS, Def, dotted_name, names_of, operator_line, spelling
 from checker.readers.code.summaries.source_text import is_call, name_for, words_of
 from checker.readers.code.summaries.survey import Excerpt, Operand
 from checker.terms.location import Span
@@ -78,7 +78,7 @@ def _only_counts(formula: Formula) -> bool:
     return isinstance(statement, ast.AugAssign) and getattr(statement.value, "value", None) == 1
 
 
-def _live_statements(function: ast.FunctionDef) -> set[ast.stmt]:
+def _live_statements(function: Def) -> set[ast.stmt]:
     """All but those that only log or raise, and the assignments to variables that only those read."""
     statements = [it for it in ast.walk(function) if isinstance(it, ast.stmt) and not _only_reports(it)]
     own = {name for it in ast.walk(function) if isinstance(it, FUNCTIONS) for name in names_of(it).local}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Collection, Sequence
 
-from checker.readers.code.python.syntax import assigned_attributes, bound_names, spelling
+from checker.readers.code.python.syntax import Def, assigned_attributes, bound_names, spelling
 
 _ASSIGNMENTS = (ast.Assign, ast.AnnAssign)
 
@@ -13,7 +13,7 @@ _ASSIGNMENTS = (ast.Assign, ast.AnnAssign)
 class FileConstants:
     """`own` has the spellings of what the function assigns, and the variables that any function of the file may."""
 
-    def __init__(self, function: ast.FunctionDef, module: Sequence[ast.stmt], own: Collection[str]) -> None:
+    def __init__(self, function: Def, module: Sequence[ast.stmt], own: Collection[str]) -> None:
         self._own = own
         self._assigned = set(bound_names(it for it in module if isinstance(it, _ASSIGNMENTS)))
         self._bound = set(bound_names(module))

@@ -22,6 +22,7 @@ from checker.readers.code.python.model_functions import has_no_number
 from checker.readers.code.python.syntax import (
     CHANGING,
     FUNCTIONS,
+    Def,
     bound_names,
     chain,
     declares_outer,
@@ -74,7 +75,7 @@ class Formulas:
     `libraries` has the dotted name that each of the file's names stands for, if that is in `math` or a builtin.
     """
 
-    def __init__(self, function: ast.FunctionDef, module: Sequence[ast.stmt]) -> None:
+    def __init__(self, function: Def, module: Sequence[ast.stmt]) -> None:
         self.function = function
         self.libraries = _libraries(function, module)
         self._parents = {child: node for node in ast.walk(function) for child in ast.iter_child_nodes(node)}
@@ -368,7 +369,7 @@ def _destinations(statement: ast.stmt) -> Iterator[tuple[str, ast.expr]]:
             yield type(statement).__name__.lower(), test
 
 
-def _writes(function: ast.FunctionDef) -> Iterator[tuple[Position, str]]:
+def _writes(function: Def) -> Iterator[tuple[Position, str]]:
     """Where each variable, attribute or container may get another value. An inner scope's do so at both its ends."""
     pending: list[tuple[ast.AST, Position]] = [(it, start_of(it)) for it in function.body]
     for node, place in pending:
@@ -402,7 +403,7 @@ def _global_names(node: ast.AST) -> list[str]:
     return node.names if isinstance(node, ast.Global) else []
 
 
-def _libraries(function: ast.FunctionDef, module: Sequence[ast.stmt]) -> dict[str, str]:
+def _libraries(function: Def, module: Sequence[ast.stmt]) -> dict[str, str]:
     """A name counts if the file and the function bind it in no other way."""
     meanings: defaultdict[str, set[str]] = defaultdict(set)
     for node in (*own_nodes(module), *ast.walk(function)):

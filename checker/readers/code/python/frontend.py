@@ -16,7 +16,7 @@ from checker.readers.code.python.formulas import Formulas
 from checker.readers.code.python.model_functions import definitions, model_functions
 from checker.readers.code.python.read import read_python
 from checker.readers.code.python.survey import survey_python
-from checker.readers.code.python.syntax import parse_module, read_module
+from checker.readers.code.python.syntax import Def, parse_module, read_module
 from checker.readers.code.python.usage import word_of
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.summaries.survey import Survey
@@ -83,7 +83,7 @@ class PythonFrontend(Frontend):
         return parse_module(path, self.context.once(read_module, path))
 
 
-def _function(path: str, name: str, node: ast.FunctionDef, computes_number: bool) -> FunctionRef:
+def _function(path: str, name: str, node: Def, computes_number: bool) -> FunctionRef:
     owner, signature = name.rpartition(".")[0], node.args
     has_receiver = bool(owner) and "staticmethod" not in map(word_of, node.decorator_list)
     parameters = [*[*signature.posonlyargs, *signature.args][has_receiver:], *signature.kwonlyargs]

@@ -16,7 +16,7 @@ from collections.abc import Iterator, Mapping
 
 from checker.design.context import RunContext
 from checker.readers.code.catalogue import Listed
-from checker.readers.code.python.syntax import parse_module, read_module
+from checker.readers.code.python.syntax import Def, parse_module, read_module
 from checker.readers.code.python.usage import word_of
 
 _MATHS = frozenset({"min", "max", "sum", "abs", "round", "pow", "divmod", "ceil", "floor", "prod", "sqrt", "log2"})
@@ -43,17 +43,17 @@ def list_python(context: RunContext, path: str) -> list[Listed]:
     ]
 
 
-def definitions(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, ast.FunctionDef]]:
+def definitions(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, Def]]:
     """A module's functions and methods, by their full names. A function inside another is left out."""
     for node in _statements(body, into_definitions=False):
-        if isinstance(node, ast.FunctionDef):
+        if isinstance(node, Def):
             if not any(word_of(it) in ("setter", "deleter") for it in node.decorator_list):
                 yield prefix + node.name, node
         elif isinstance(node, ast.ClassDef):
             yield from definitions(node.body, f"{prefix}{node.name}.")
 
 
-def model_functions(functions: Mapping[str, ast.FunctionDef]) -> set[str]:
+def model_functions(functions: Mapping[str, Def]) -> set[str]:
     """The names of those that compute a number, themselves or through one of the others."""
     return _computing({name: _Flow(node) for name, node in functions.items()})
 
@@ -80,7 +80,7 @@ def _statements(body: list[ast.stmt], *, into_definitions: bool) -> Iterator[ast
 class _Flow:
     """What the values that leave one function are made of, through its variables and in any order of statements."""
 
-    def __init__(self, function: ast.FunctionDef) -> None:
+    def __init__(self, function: Def) -> None:
         self._assigned: dict[str, list[ast.AST]] = {}
         self._leaving: list[ast.AST] = []
         self._returned: list[ast.expr] = []

@@ -10,7 +10,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from checker.readers.code.python.syntax import own_nodes, spelling
+from checker.readers.code.python.syntax import Def, own_nodes, spelling
 from checker.readers.code.python.usage import word_of
 
 _OF_NUMBERS = ("min", "max", "abs", "int", "float", "round", "ceil", "floor")
@@ -64,7 +64,7 @@ def _computes(node: ast.AST) -> bool:
     return _is_arithmetic(node) or any(map(_computes, _sides(node)))
 
 
-def computed_in(function: ast.FunctionDef) -> frozenset[str]:
+def computed_in(function: Def) -> frozenset[str]:
     """The variables that are assigned the outcome of arithmetic."""
     found = set()
     for node in own_nodes(function.body):
@@ -76,7 +76,7 @@ def computed_in(function: ast.FunctionDef) -> frozenset[str]:
     return frozenset(found)
 
 
-def terms_in(function: ast.FunctionDef) -> list[str]:
+def terms_in(function: Def) -> list[str]:
     """The operands that one key can stand for: calls, attributes, and variables that are set once, outside any loop."""
     nodes = list(own_nodes(function.body))
     loops = (it for it in nodes if isinstance(it, ast.For | ast.While | ast.comprehension))
@@ -90,7 +90,7 @@ def terms_in(function: ast.FunctionDef) -> list[str]:
     return list(dict.fromkeys(map(spelling, kept)))
 
 
-def counts_in(function: ast.FunctionDef) -> list[str]:
+def counts_in(function: Def) -> list[str]:
     """The `n` of each `range(n)`."""
     calls = (it for it in ast.walk(function) if isinstance(it, ast.Call) and spelling(it.func) == "range")
     return [spelling(it.args[0]) for it in calls if len(it.args) == 1]

@@ -16,7 +16,7 @@ from checker.readers.code.python.collections_read import collections_in
 from checker.readers.code.python.excerpt_survey import excerpts_of
 from checker.readers.code.python.formulas import Formulas
 from checker.readers.code.python.own_arithmetic import computed_in, counts_in, factors_in, terms_in
-from checker.readers.code.python.syntax import bound_names, own_nodes, parse_module, read_module, spelling
+from checker.readers.code.python.syntax import Def, bound_names, own_nodes, parse_module, read_module, spelling
 from checker.readers.code.python.usage import Usage, defaults_of, word_of
 from checker.readers.code.summaries.ranges import Guess, InputShape
 from checker.readers.code.summaries.source_text import name_for
@@ -28,13 +28,11 @@ _MAKE_FIELDS = ("dataclass", "define", "frozen", "s")
 _Parameter = tuple[ast.arg, ast.expr | None]  # with its default
 
 
-def survey_python(
-    listed: FunctionRef, body: list[ast.stmt], functions: dict[str, ast.FunctionDef], context: RunContext
-) -> Survey:
+def survey_python(listed: FunctionRef, body: list[ast.stmt], functions: dict[str, Def], context: RunContext) -> Survey:
     """`body` is that of the function's module, and `functions` are all that it defines, by name."""
     imported = list(_imported(body, listed.path, context))
     function, usage = functions[listed.name], Usage(body, imported)
-    call = _Call(usage, {it.name: it for it in (*imported, *functions.values()) if isinstance(it, ast.FunctionDef)})
+    call = _Call(usage, {it.name: it for it in (*imported, *functions.values()) if isinstance(it, Def)})
     decorators = [word_of(decorator) for decorator in function.decorator_list]
     accessor = ".fget" if "property" in decorators else ".func" if "cached_property" in decorators else ""
     text = f"{listed.name}{accessor}({call.arguments(function, is_method=bool(listed.owner))})"
@@ -70,12 +68,12 @@ def survey_python(
     )
 
 
-def _class_decorators(body: list[ast.stmt], method: ast.FunctionDef) -> list[str]:
+def _class_decorators(body: list[ast.stmt], method: Def) -> list[str]:
     owners = (it for it in own_nodes(body) if isinstance(it, ast.ClassDef) and method in it.body)
     return [spelling(it) for owner in owners for it in owner.decorator_list if word_of(it) not in _MAKE_FIELDS]
 
 
-def _excerpts(function: ast.FunctionDef, body: list[ast.stmt], path: str, context: RunContext) -> list[Excerpt]:
+def _excerpts(function: Def, body: list[ast.stmt], path: str, context: RunContext) -> list[Excerpt]:
     try:
         return excerpts_of(Formulas(function, body), path, context.once(read_module, path).split("\n"))
     except RecursionError:
@@ -99,12 +97,12 @@ class _Call:
     Any other argument is unknown. One whose default is a function or the like keeps that, and is added to `skipped`.
     """
 
-    def __init__(self, usage: Usage, helpers: dict[str, ast.FunctionDef]) -> None:
+    def __init__(self, usage: Usage, helpers: dict[str, Def]) -> None:
         self._usage, self._helpers = usage, helpers
         self.parameters: list[PassedScalar] = []
         self.skipped: list[str] = []
 
-    def arguments(self, function: ast.FunctionDef, *, is_method: bool) -> str:
+    def arguments(self, function: Def, *, is_method: bool) -> str:
         signature, decorators = function.args, [word_of(decorator) for decorator in function.decorator_list]
         declared, texts, is_by_name = defaults_of(signature), [], False
         if is_method and "staticmethod" not in decorators:
@@ -123,7 +121,7 @@ class _Call:
                 texts.append(f"{key}={text}")
         return ", ".join(texts)
 
-    def _keywords(self, function: ast.FunctionDef, seen: set[ast.FunctionDef]) -> dict[str, _Parameter]:
+    def _keywords(self, function: Def, seen: set[Def]) -> dict[str, _Parameter]:
         """What the function takes from its `**kwargs`, and what the helpers take to which it passes them on."""
         if function.args.kwarg is None:
             return {}
@@ -168,7 +166,7 @@ class _Call:
         return "{}"
 
 
-def _operands(function: ast.FunctionDef) -> list[str]:
+def _operands(function: Def) -> list[str]:
     """The attributes of parameters that the function does arithmetic with, and so must be numbers."""
     parameters = {it.arg for it, _ in defaults_of(function.args)} - set(bound_names(function.body))
     sides = sorted(factors_in(own_nodes(function.body)), key=lambda it: (it.lineno, it.col_offset))
@@ -176,7 +174,7 @@ def _operands(function: ast.FunctionDef) -> list[str]:
     return list(dict.fromkeys(it for it in paths if re.fullmatch(r"[\w.]+", it) and it.split(".")[0] in parameters))
 
 
-def _keys_read(function: ast.FunctionDef, mapping: str) -> list[str]:
+def _keys_read(function: Def, mapping: str) -> list[str]:
     """The keywords that a function takes from its `**kwargs`."""
     keys = []
     for node in ast.walk(function):
@@ -186,23 +184,23 @@ def _keys_read(function: ast.FunctionDef, mapping: str) -> list[str]:
     return sorted({key for key in keys if isinstance(key, str) and key.isidentifier() and not iskeyword(key)})
 
 
-def _returned(function: ast.FunctionDef) -> ast.expr | None:
+def _returned(function: Def) -> ast.expr | None:
     """The last value that the function returns, other than `None`."""
     returns = (node for node in own_nodes(function.body) if isinstance(node, ast.Return))
     values = [node.value for node in returns if node.value and getattr(node.value, "value", 0) is not None]
     return max(values, key=lambda node: node.lineno, default=None)
 
 
-def _is_returned(source: str, function: ast.FunctionDef) -> bool:
+def _is_returned(source: str, function: Def) -> bool:
     value = _returned(function)
     is_own = isinstance(value, ast.Name) and isinstance(next(_assigned_to(value.id, function), None), _CONTAINERS)
     return is_own and source.startswith(f"{word_of(value)}[")
 
 
-def _closure(function: ast.FunctionDef) -> ast.FunctionDef | None:
+def _closure(function: Def) -> Def | None:
     value = _returned(function)
     if isinstance(value, ast.Name):
-        inner = (it for it in own_nodes(function.body) if isinstance(it, ast.FunctionDef) and it.name == value.id)
+        inner = (it for it in own_nodes(function.body) if isinstance(it, Def) and it.name == value.id)
         if found := next(inner, None):
             return found
         value = next(_assigned_to(value.id, function), None)
@@ -212,7 +210,7 @@ def _closure(function: ast.FunctionDef) -> ast.FunctionDef | None:
     return ast.FunctionDef(name=_LAMBDA, args=value.args, body=body, decorator_list=[])  # type: ignore[call-overload,no-any-return,unused-ignore]
 
 
-def _targets(function: ast.FunctionDef) -> list[ast.expr]:
+def _targets(function: Def) -> list[ast.expr]:
     """What the function assigns, in order: variables, attributes, and items with a fixed key."""
     stored = [
         node
@@ -223,7 +221,7 @@ def _targets(function: ast.FunctionDef) -> list[ast.expr]:
     return list({spelling(node): node for node in sorted(stored, key=lambda it: (it.lineno, it.col_offset))}.values())
 
 
-def _results(function: ast.FunctionDef, name: str) -> list[Wanted]:
+def _results(function: Def, name: str) -> list[Wanted]:
     """The items of a tuple that is written out go by their variables. Any other parts are found by reading."""
     value = _returned(function)
     if isinstance(value, ast.Name):
@@ -234,7 +232,7 @@ def _results(function: ast.FunctionDef, name: str) -> list[Wanted]:
     return [Wanted(name_for(word or f"{name}_{place}"), f"result[{place}]") for place, word in enumerate(words)]
 
 
-def _assigned_to(variable: str, function: ast.FunctionDef) -> Iterator[ast.expr]:
+def _assigned_to(variable: str, function: Def) -> Iterator[ast.expr]:
     for node in own_nodes(function.body):
         match node:
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):

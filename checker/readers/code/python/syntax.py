@@ -15,6 +15,7 @@ from checker.terms.location import Location
 from checker.terms.memo import per_run
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+Def = ast.FunctionDef | ast.AsyncFunctionDef
 MAX_NESTING = 2_000
 # The methods that change a list, a dict or a set.
 CHANGING = frozenset({"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove", "clear"})

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 
-from checker.readers.code.python.syntax import dotted_name, spelling
+from checker.readers.code.python.syntax import Def, dotted_name, spelling
 
 _IGNORING = frozenset(
     {
@@ -24,7 +24,7 @@ def reflects(text: str) -> bool:
 def live_annotations(nodes: list[ast.AST], *, is_reflected: bool) -> dict[str, str]:
     """The annotation, or an empty text, for each name of the functions among the nodes that something may act on."""
     found: dict[str, str] = {}
-    for place, function in enumerate(it for it in nodes if isinstance(it, ast.FunctionDef)):
+    for place, function in enumerate(it for it in nodes if isinstance(it, Def)):
         decorators = (dotted_name(it.func if isinstance(it, ast.Call) else it) for it in function.decorator_list)
         if is_reflected or not _IGNORING.issuperset(it.rpartition(".")[2] for it in decorators):
             written = {"return": function.returns}

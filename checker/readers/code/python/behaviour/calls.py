@@ -19,6 +19,7 @@ from checker.readers.code.python.behaviour.machine import SymbolicMachine, key_t
 from checker.readers.code.python.behaviour.objects import as_object, attribute
 from checker.readers.code.python.behaviour.outputs import FORMAT, leaves
 from checker.readers.code.python.behaviour.parts import each_symbol, hand_over, kept_by, lend, may_raise, read_part
+from checker.readers.code.python.calls import apply
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.library import numeric
 from checker.readers.code.python.outer_writes import CHANGING
@@ -60,6 +61,7 @@ _FORMATTING = frozenset({"str", "repr", "format", "join"})
 _MEASURES = frozenset({"size", "numel", "nelement", "dim", "element_size", "ljust", "rjust", "center", "zfill"})
 _BUILDER = re.compile(r"[A-Z][a-z]\w*|(?:as_?)?(?:tensor|array)")  # It keeps what it is handed.
 _GETTER = re.compile(r"\._*get\w+")
+_CONSUMING = re.compile(r"(?:next|pop|read|recv|send|step|advance|reset|flush|get_nowait)(?:left|item|lines?|_\w+)?")
 _SAME_TEXT = frozenset({"lower", "upper", "strip"})
 # The methods of Python's own types that change nothing.
 _LOOK_UPS = frozenset(
@@ -100,7 +102,8 @@ def _call_function(py: SymbolicMachine, function: Function, arguments: Arguments
         # With other arguments, it may do something else.
         effect = made.node if "(" in decorator else TRUE
         py.run.emit(Channel.HANDED, f"the effect of `@{decorator.partition('(')[0]}`", effect, py.at)
-    return py.or_view(py.apply(function, arguments), "{}", [function, *arguments.values])
+    is_awaited = py.node in py.awaited or not py.run.entered
+    return py.or_view(apply(py, function, arguments, is_awaited), "{}", [function, *arguments.values])
 
 
 def _call_symbol(py: SymbolicMachine, arguments: Arguments, is_discarded: bool, callee: Expr) -> Value:
@@ -122,7 +125,10 @@ def _call_symbol(py: SymbolicMachine, arguments: Arguments, is_discarded: bool, 
             return py.view("get({})", receiver, *given)
         return _if_present(py, receiver, f"[{key}]", text_of(given[0]) or "", [*given, NOTHING][1])
     if word in _SAME_TEXT and not given:
-        return py.symbolic(py.run.view(Flat(word, (receiver.expr,)), py.label, py.at, usual=receiver.expr))
+        same = py.run.view(Flat(word, (receiver.expr,)), py.label, py.at, usual=receiver.expr)
+        for it in py.run.symbols_in(same):
+            it.is_text = True
+        return py.symbolic(same)
     if word in _LOOK_UPS and not given and not is_discarded and not py.is_touched(receiver.expr):
         return py.symbolic(py.run.part(receiver.expr, f"{word}()", py.at, spelled=f"{{}}.{word}()"))
     if word in _LOOK_UPS and not is_discarded:
@@ -165,6 +171,9 @@ def unread_call(
     made.is_measure = bool(receivers) and name[1:] in _MEASURES - py.request.changed and not is_discarded
     if made.is_measure:
         py.assume("changes nothing")
+    if not (made.is_clock or made.is_measure):
+        py.note_shield(made)
+    made.is_change = not is_discarded and _changes_input(py, name.removeprefix("."), receivers)
     made.is_query = not (given or made.is_clock or is_discarded) and name.lstrip(".") not in py.request.changed
     made.is_setting = _is_getter(py, name, given) and not is_discarded
     py.assume("gives the same result on both sides for equal arguments")
@@ -187,6 +196,12 @@ def unread_call(
         py.escape(callbacks, py.why())
     may_raise(py, made.node)
     return py.symbolic(made.node)
+
+
+def _changes_input(py: SymbolicMachine, method: str, receivers: Sequence[Value]) -> bool:
+    symbols = (one for it in receivers if isinstance(it, Symbolic) for one in py.run.symbols_in(py.stable(it.expr)))
+    is_input = any(it.origin is SymbolKind.INPUT for it in symbols)
+    return is_input and (method in CHANGING or bool(_CONSUMING.fullmatch(method)) or py.is_storing_method(method))
 
 
 def _is_getter(py: SymbolicMachine, method: str, keys: Sequence[Value]) -> bool:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from functools import partial
 
-from checker.readers.code.behaviour.symbols import Symbol, Symbolic
+from checker.readers.code.behaviour.symbols import ARITHMETIC, Symbol, Symbolic
 from checker.readers.code.python.behaviour.machine import SymbolicMachine, varies
+from checker.readers.code.python.syntax import dotted_name
 from checker.readers.code.python.values import (
     FLOAT,
     INT,
@@ -31,7 +33,8 @@ def as_number(py: SymbolicMachine, value: Value, *, is_real: bool = False, may_b
         symbol.is_real |= is_real or (symbol.name not in py.run.numbers and _seems_real(py, symbol))
         py.run.numbers.add(symbol.name)
     if not may_be_none:
-        py.run.need(value.expr, py.at, "does arithmetic on None")
+        converts = isinstance(py.node, ast.Call) and dotted_name(py.node.func) in ("int", "float")  # a string too
+        py.run.need(value.expr, py.at, "converts None to a number" if converts else ARITHMETIC)
     if not any(it.is_real for it in symbols):
         return PyNumber(value.expr, INT)
     return PyNumber(py.run.for_each(value.expr, partial(_over_reals, py)), FLOAT)

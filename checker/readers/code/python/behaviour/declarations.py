@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 
 from checker.readers.code.python.behaviour.implicit_uses import words_in
@@ -11,12 +12,15 @@ from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.syntax import dotted_name, parse
 from checker.readers.code.python.values import (
     Class,
+    List,
     Module,
     PyNumber,
     Text,
 )
 from checker.readers.code.values import UNSET, Value
 from checker.terms.expr import Expr
+
+_ARRAY = re.compile(r"(?i)\w*(?:array|tensor|sequence)|arraylike|list|set|dict|deque|counter|series|dataframe")
 
 
 def declare(
@@ -38,6 +42,8 @@ def declare(
     symbol.is_text |= kinds == {"str"}
     if names and all(it.rpartition(".")[2].lower() in ("list", "tuple", "sequence") for it in names):
         py.sequences.add(node)
+    if isinstance(default, List) or any(_ARRAY.fullmatch(it.rpartition(".")[2]) for it in names):
+        py.arrays.add(node)
     inner = {dotted_name(it) for it in ast.walk(annotation) if isinstance(it, ast.Name)} if annotation else set()
     if "float" in inner - kinds and "int" not in inner:
         py.holding_floats.add(node)

@@ -6,8 +6,9 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 
+from checker.readers.code.names import is_logging
 from checker.readers.code.python.operators import BINARY
-from checker.readers.code.python.syntax import bound_names, dotted_name, spelling
+from checker.readers.code.python.syntax import Def, bound_names, dotted_name, names_of, spelling
 from checker.terms.memo import per_run
 
 _PLAIN_TYPES = frozenset({"int", "float", "bool", "str", "None", "Optional"})
@@ -51,7 +52,7 @@ def is_operator(method: str) -> bool:
     return bool(re.fullmatch(r"__(?!(?:init|post_init|new|repr|str|format)__)\w+__", method))
 
 
-def operand_classes(function: ast.FunctionDef) -> set[str]:
+def operand_classes(function: Def) -> set[str]:
     """The words in the annotations of the parameters that it tests, compares, indexes or computes with."""
     if not any(isinstance(it, ast.arg) and _may_be_class(it.annotation) for it in ast.iter_child_nodes(function.args)):
         return set()
@@ -66,8 +67,11 @@ def _may_be_class(annotation: ast.expr | None) -> bool:
 
 
 @per_run
-def special_methods(function: ast.FunctionDef) -> frozenset[str]:
-    """Those that it may run without naming them, on whatever is not plainly a number or a string."""
+def special_methods(function: Def) -> frozenset[str]:
+    """Those that it may run without naming them, on whatever is not plainly a number or a string.
+
+    `calls x` stands for a call of the variable `x`, or of that attribute of `self`.
+    """
     nodes = list(ast.walk(function))
     plain = {it.arg for it in nodes if isinstance(it, ast.arg) and it.annotation and not _may_be_class(it.annotation)}
     plain -= {it.id for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)}
@@ -77,8 +81,26 @@ def special_methods(function: ast.FunctionDef) -> frozenset[str]:
             return is_open(operand.left) or is_open(operand.right)
         return not isinstance(operand, (ast.Constant, ast.Compare)) and getattr(operand, "id", "") not in plain
 
-    used = (methods for node in nodes for methods, operands in _operations(node) if any(map(is_open, operands)))
-    return frozenset(f"__{it}__" for methods in used for it in methods.split())
+    calls = [it for it in nodes if isinstance(it, ast.Call)]
+    logged = {part for it in calls if is_logging(dotted_name(it.func)) for part in ast.walk(it)}
+    used = (
+        methods
+        for node in nodes
+        for methods, operands in _operations(node)
+        if any(map(is_open, operands)) and not (methods == _TEXT and node in logged)
+    )
+    callees = (spelling(it.func) for it in calls)
+    held = (
+        it
+        for it in callees
+        if it.endswith(("]", ")")) or it in names_of(function).local or re.fullmatch(r"self\.\w+", it)
+    )
+    return frozenset(
+        [
+            *(f"__{it}__" for methods in used for it in methods.split()),
+            *(f"calls {it.removeprefix('self.')}" for it in held),
+        ]
+    )
 
 
 def _operations(node: ast.AST) -> Iterator[tuple[str, Sequence[ast.AST]]]:

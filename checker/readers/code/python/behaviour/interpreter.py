@@ -25,6 +25,8 @@ from checker.readers.code.python.behaviour.lasting import in_closure, note_assig
 from checker.readers.code.python.behaviour.logged import run_for_effects
 from checker.readers.code.python.behaviour.machine import SymbolicMachine, key_text
 from checker.readers.code.python.behaviour.parts import shared_with_copy, write_part
+from checker.readers.code.python.behaviour.pauses import awaited
+from checker.readers.code.python.behaviour.shields import shielded_blocks
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.lookup import written_method
 from checker.readers.code.python.machine import Overspent
@@ -60,14 +62,18 @@ class BehaviourInterpreter(SymbolicMachine):
             with self.importing():
                 return super().execute(block)
         outer = self.discarded
+        self.shields.append(self.shielded.get(block[0], "") if block else "")
         try:
             for statement in block:
-                self.discarded = statement.value if isinstance(statement, ast.Expr) else None
+                whole = statement.value if isinstance(statement, ast.Expr) else None
+                self.discarded = whole.value if isinstance(whole, ast.Await) else whole
+                self.shielded |= {it[0]: text for it, text in shielded_blocks(statement, self.request.changed) if it}
                 if isinstance(statement, ast.Assert) and statement.msg:
                     self.logged.add(statement.msg)
                 super().execute([statement])
         finally:
             self.discarded = outer
+            self.shields.pop()
         return None
 
     def flatten(self, value: Value) -> Flat:
@@ -129,6 +135,9 @@ class BehaviourInterpreter(SymbolicMachine):
                 return unary(self, type(node.op), as_number(self, self.evaluate(node.operand)))
             case ast.Compare(ast.Constant(0), [_, _], [ast.Name() | ast.Attribute() as share, ast.Constant(1)]):
                 as_number(self, self.evaluate(share), is_real=True)
+            case ast.Await(value):
+                self.awaited.add(value)
+                return self.run.each(self.evaluate(value), partial(awaited, self))
             case ast.JoinedStr():
                 return self._formatted(node)
         return expressions.evaluate(self, node)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from checker.readers.code.behaviour.recorder import joined
 from checker.readers.code.behaviour.symbols import Flat, Symbolic, SymbolKind
 from checker.readers.code.python.behaviour.machine import SymbolicMachine
 from checker.readers.code.python.behaviour.state import (
@@ -50,6 +51,10 @@ def on_entry(py: SymbolicMachine, holder: Value, name: str, label: str, value: V
         symbol.is_real |= isinstance(value, PyNumber) and value.types == FLOAT
         if isinstance(value, Instance) and value.cls.node:
             py.classes[symbol.name] = value.cls
+    if pauses := py.handed_to(py.surroundings):
+        node = py.run.view(
+            joined("resumed {}", map(py.flatten, [py.symbolic(node), *pauses])), label, py.at, usual=node
+        )
     return py.symbolic(node)
 
 

@@ -30,6 +30,7 @@ from checker.readers.code.python.values import (
     Dict,
     Function,
     Instance,
+    Items,
     List,
     Module,
     PyNumber,
@@ -60,6 +61,7 @@ class SymbolicMachine(Interpreter):
         super().__init__(reader, context, {}, Plan(), needs)
         self.request, self.files = self.run.request, context
         self.formats: dict[str, str] = {}  # how each such string formats its numbers
+        self.showing_types: set[str] = set()  # the strings that spell a float otherwise than an equal integer
         self.stores, self.versions = Record(), Record()
         self.stored_at: dict[object, Location] = {}
         self.globals_set: dict[tuple[Record, str], Location] = {}
@@ -70,11 +72,17 @@ class SymbolicMachine(Interpreter):
         self.receivers: set[Expr] = set()  # the symbols whose unread methods were called
         self.kept: dict[Symbol, dict[Value, None]] = {}  # what each object's unread methods or maker were handed
         self.sequences: set[Expr] = set()  # the symbols that are declared to be lists or tuples
+        self.arrays: set[Expr] = set()  # those declared to be any container that `*=` or `+=` changes in place
+        self.augmented: dict[Symbol, Location] = {}  # the inputs to which such an operator was applied
         self.holding_floats: set[Expr] = set()  # and those declared as `list[float]` or the like
         self.libraries: set[str] = set()
         self.constructing: set[Instance] = set()
         self.rest: dict[str, Value] = {}  # the `*args` and `**kwargs` of the function that is read
         self.receiver: Class | None = None  # the class of the class method that is read
+        self.parameters: list[Expr] = []
+        self.shielded: dict[ast.stmt, str] = {}  # what `shields.py` says of each block, by its first statement
+        self.shields: list[str] = []  # and of the blocks that are running
+        self.awaited: set[ast.AST] = set()  # the calls whose coroutines run at once
         self.is_calling = False
         self.entry_state = self.run.state  # as it is when the function is called
         self.discarded: ast.expr | None = None  # the expression that is the whole of the running statement
@@ -137,6 +145,14 @@ class SymbolicMachine(Interpreter):
         return self.run.each(result, known) if any(is_lost(it) for _, it in options(result)) else result
 
     @property
+    def surroundings(self) -> Expr:
+        """The symbol whose version is that of all the variables which outlive the call."""
+        return self.run.view(Flat("the surroundings"), "", self.at)
+
+    def note_shield(self, symbol: Symbol) -> None:
+        symbol.shields.add("".join(self.shields))
+
+    @property
     def label(self) -> str:
         return spelling(self.node) if isinstance(self.node, ast.expr) else "a value"
 
@@ -193,6 +209,10 @@ class SymbolicMachine(Interpreter):
         symbols = self.run.symbols_in(value.expr) if isinstance(value, Symbolic) else []
         return isinstance(value, Text) or any(it.is_text for it in symbols)
 
+    def note_texts(self, values: Sequence[Value]) -> None:
+        for symbol in (one for it in values if isinstance(it, Symbolic) for one in self.run.symbols_in(it.expr)):
+            symbol.seems_text = True
+
     def stable(self, expr: Expr) -> Expr:
         """The object itself, whichever calls it was handed to before."""
         return self.run.for_each(expr, lambda it: ((symbol := self.run.symbol_of(it)) and symbol.usual) or it)
@@ -232,3 +252,14 @@ def key_text(value: Value) -> str | None:
     """How a fixed index or key is spelled."""
     known = constant(value.expr) if isinstance(value, (PyNumber, Text)) and not varies(value.expr) else None
     return repr(known) if isinstance(known, (int, str)) else None
+
+
+def type_words(values: Sequence[Value]) -> Iterator[str]:
+    """Whether each number is a float. A fixed integer is left out, as the other side may have it among its words."""
+    for value in (it for one in values for _, it in options(one)):
+        if isinstance(value, Items):
+            yield from type_words(value.parts())
+        elif isinstance(value, PyNumber) and float in value.types:
+            yield "float"
+        elif isinstance(value, Symbolic) or (isinstance(value, PyNumber) and varies(value.expr)):
+            yield "other"

@@ -13,9 +13,11 @@ from checker.readers.code.behaviour.result import Loops
 from checker.readers.code.behaviour.symbols import EQUALS, IS_BOOL, IS_NONE, IS_TRUE, Flat, Symbolic, SymbolKind
 from checker.readers.code.loops import Loop, run_loop
 from checker.readers.code.python.behaviour.conversions import as_array, as_number
-from checker.readers.code.python.behaviour.machine import TEXT, SymbolicMachine, key_text, varies
+from checker.readers.code.python.behaviour.in_place import note_augmented
+from checker.readers.code.python.behaviour.machine import TEXT, SymbolicMachine, key_text, type_words, varies
 from checker.readers.code.python.behaviour.objects import as_object
-from checker.readers.code.python.behaviour.parts import each_symbol, hand_over, may_raise, read_part
+from checker.readers.code.python.behaviour.parts import each_symbol, may_raise, read_part
+from checker.readers.code.python.behaviour.type_tests import type_test
 from checker.readers.code.python.comparisons import equal, ordered
 from checker.readers.code.python.mappings import DictKeys
 from checker.readers.code.python.operators import BINARY, binary
@@ -24,7 +26,6 @@ from checker.readers.code.python.syntax import dotted_name
 from checker.readers.code.python.values import (
     BOOL,
     CONTENT,
-    Class,
     Consumer,
     Dict,
     Infinity,
@@ -33,7 +34,6 @@ from checker.readers.code.python.values import (
     List,
     PyNumber,
     Range,
-    Set,
     Text,
     constant,
     scalar,
@@ -69,14 +69,15 @@ def operation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Valu
         if roots := [root for it in made if it.origin is SymbolKind.CALL for root in it.roots]:
             py.run.unread_call(Flat("exit", (made[0].node,)), py.label, py.at, roots, is_discarded=True)
         return None
-    is_in_place = isinstance(py.node, ast.AugAssign) and isinstance(operands[-1], (List, Dict, Set))
-    if is_in_place and isinstance(operands[0], Symbolic):
-        # `items += [x]` changes the list for all who hold it.
-        hand_over(py, [operands[0]], py.view(f"{name} in place({{}})", *operands).expr)
+    if isinstance(py.node, ast.AugAssign) and isinstance(operands[0], Symbolic) and name in _KINDS:
+        note_augmented(py, name, operands[0], operands[-1])
     if name not in _KINDS or any(isinstance(it, Symbolic) and py.stable(it.expr) in py.sequences for it in operands):
         return py.view(f"{name}({{}})", *operands)
     if (name == "add" and any(map(py.is_text, operands))) or (name == "mod" and py.is_text(operands[0])):
+        py.note_texts(operands if name == "add" else ())
         return text(py, name, operands)
+    if name == "mul" and any(map(py.is_text, operands)):
+        return py.view("mul({})", *operands)
     if (objects := [as_object(py, it) for it in operands]) != list(operands):
         return binary(py, _KINDS[name], objects[0], objects[1])
     if name != "matmul" and all(
@@ -136,17 +137,34 @@ def text(py: SymbolicMachine, template: str, parts: Sequence[Value], specs: str 
     def flat(part: Value) -> Flat:
         return Flat(repr(known)) if (known := text_of(part)) is not None else py.flatten(part)
 
-    node = py.run.view(joined(f"{TEXT}{template} {specs}({{}})", map(flat, parts)), py.label, py.at, as_written=True)
+    shows_types = _shows_types(template, parts, specs)
+    types = " ".join(type_words(parts)) * shows_types
+    whole = joined(f"{TEXT}{template} {specs} {types}({{}})", map(flat, parts))
+    node = py.run.view(whole, py.label, py.at, as_written=True)
     if node.op is Op.UNKNOWN:  # Its parts are still outputs, each under its own label.
         why = py.run.unknowns.reason(node.data.name)
         node = py.run.symbol(SymbolKind.UNREAD, Flat(""), why.reason, why.at).node
     for symbol in py.run.symbols_in(node):
         symbol.is_text = True
         py.texts[symbol.name] = tuple(parts)
+        py.showing_types.update([symbol.name] * shows_types)
         py.formats[symbol.name] = specs or " ".join(
             _SPEC.findall(text_of(parts[0]) or "") if parts and template != "print" else ()
         )
     return py.symbolic(node)
+
+
+def _shows_types(template: str, parts: Sequence[Value], specs: str) -> bool:
+    """Whether a string may have `4.0` for a float where it has `4` for an integer."""
+    pattern = text_of(parts[0]) if parts and template in ("mod", "format") and not specs else None
+    if pattern and template == "mod":
+        return bool(re.search(r"%[-\d]*[sr]", pattern))
+    values = [it for it in parts if text_of(it) is None]
+    return template != "print" and len(re.findall(r"[defg%](?:}| |$)", specs or _fields(pattern))) < len(values)
+
+
+def _fields(pattern: str | None) -> str:
+    return "".join(re.findall(r":[^{}]*}", pattern or ""))
 
 
 def relation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Expr | None:
@@ -172,8 +190,8 @@ def relation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Expr 
         return any_of(*(all_of(present, equal(py, last, key.value)) for present, key in first.keys))
     if name == "in" and isinstance(first, Symbolic) and (key := key_text(last)):
         return is_present(py, first.expr, f"[{key}]", text_of(last) or "")
-    if name == "isinstance" and isinstance(last, Class):
-        operands = [first, scalar(last.name)]  # Its constants play no part.
+    if name == "isinstance":
+        return type_test(py, first, last)
     return py.run.view(py.as_now(f"{name}({{}})", operands), py.label, py.at, BOOLEANS)
 
 

@@ -21,7 +21,7 @@ from checker.readers.code.python.behaviour.implicit_uses import (
     words_in,
 )
 from checker.readers.code.python.behaviour.stores import formulas_by_class
-from checker.readers.code.python.syntax import bound_names, dotted_name, names_of
+from checker.readers.code.python.syntax import Def, bound_names, dotted_name, names_of
 from checker.terms.memo import per_run
 
 OPTIONS = "argparse"  # the class under which options are declared
@@ -45,7 +45,7 @@ def outline(path: str, body: Sequence[ast.stmt], text: str, functions: Sequence[
     options = {name: default for name, default, _ in declared}
     classes = [it for it in nodes if isinstance(it, ast.ClassDef)]
     fields = {name: it for cls in classes for name, it in _attributes(cls).items() if it}
-    constructors = (it.args for it in nodes if isinstance(it, ast.FunctionDef) and it.name == "__init__")
+    constructors = (it.args for it in nodes if isinstance(it, Def) and it.name == "__init__")
     constructed = [it.arg for each in constructors for it in (*each.args, *each.kwonlyargs)]
     by_line = {it.lines.start: it for it in functions}
     declarations = [
@@ -97,7 +97,7 @@ def _definitions(
             fields = bound_names([it for it in node.body if isinstance(it, (ast.Assign, ast.AnnAssign))])
             yield OutlineItem(path, frozenset([node.name]), frozenset(), (node.name, ":", *fields))
             yield from _definitions(path, node.body, node.name, functions, source)
-        elif isinstance(node, ast.FunctionDef):
+        elif isinstance(node, Def):
             yield _function(path, node, scope, functions.get(node.lineno), source)
             for decorator in node.decorator_list:
                 if registry := _reached_by(ast.Expr(ast.Call(decorator, [], [])), body):
@@ -110,7 +110,7 @@ def _definitions(
                 yield OutlineItem(
                     path, frozenset(bound_names([alias])), frozenset([alias.name]), origin, is_import=True
                 )
-        elif isinstance(node, (ast.If, ast.Try)) and any(isinstance(it, ast.FunctionDef) for it in node.body):
+        elif isinstance(node, (ast.If, ast.Try)) and any(isinstance(it, Def) for it in node.body):
             blocks = [*node.body, *node.orelse, *(it for each in getattr(node, "handlers", ()) for it in each.body)]
             if isinstance(node, ast.If):
                 chosen = frozenset(bound_names([node]))
@@ -133,7 +133,7 @@ def _settings(cls: ast.ClassDef) -> list[ast.AST]:
     return [*cls.decorator_list, *(it for it in cls.body if isinstance(it, ast.AnnAssign))]
 
 
-def _function(path: str, node: ast.FunctionDef, scope: str, listed: FunctionRef | None, source: _Source) -> OutlineItem:
+def _function(path: str, node: Def, scope: str, listed: FunctionRef | None, source: _Source) -> OutlineItem:
     body = [it for it in node.body if not _is_docstring(it)]
     signature = node.args
     defaults = [*signature.defaults, *filter(None, signature.kw_defaults)]
@@ -151,7 +151,8 @@ def _function(path: str, node: ast.FunctionDef, scope: str, listed: FunctionRef 
         frozenset([node.name, *[scope] * node.name.startswith("__"), *[f"operators {scope}"] * is_operator(node.name)])
         - {""},
         mentions | {f"class {scope}"},
-        _syntax([*node.decorator_list, signature, *body, *filter(None, [node.returns] * ("0 return" in live))]),
+        ("async",) * isinstance(node, ast.AsyncFunctionDef)
+        + _syntax([*node.decorator_list, signature, *body, *filter(None, [node.returns] * ("0 return" in live))]),
         "\n".join(source.lines[node.lineno - 1 : node.end_lineno]),
         scope,
         listed,
@@ -225,12 +226,12 @@ def _reached_by(statement: ast.stmt, body: Sequence[ast.stmt]) -> set[str]:
     """What a statement may change, also through the functions that it calls and the aliases in its block."""
     found, pending = set(_changed_by(statement)), [statement]
     if isinstance(statement, ast.Expr) and isinstance(call := statement.value, ast.Call):
-        is_own = any(isinstance(it, ast.FunctionDef) and it.name == dotted_name(call.func) for it in body)
+        is_own = any(isinstance(it, Def) and it.name == dotted_name(call.func) for it in body)
         found.update(it.id for it in call.args if is_own and isinstance(it, ast.Name))
     for code in pending:
         called = {dotted_name(it.func) for it in ast.walk(code) if isinstance(it, ast.Call)}
         for function in body if called else ():
-            if isinstance(function, ast.FunctionDef) and function.name in called and function not in pending:
+            if isinstance(function, Def) and function.name in called and function not in pending:
                 names = names_of(function)
                 found |= {*names.declared_global, *_changed_by(function)} - names.local
                 pending.append(function)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from checker.readers.code.behaviour.recorder import Leaf, merged_leaves
 from checker.readers.code.behaviour.result import Loops
 from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, Symbolic, SymbolKind
-from checker.readers.code.python.behaviour.machine import MAX_DEPTH, SymbolicMachine
+from checker.readers.code.python.behaviour.machine import MAX_DEPTH, SymbolicMachine, type_words
 from checker.readers.code.python.mappings import DictKey, DictKeys
 from checker.readers.code.python.sequences import packed
 from checker.readers.code.python.values import (
@@ -90,6 +90,8 @@ def _of_symbol(py: SymbolicMachine, path: str, expr: Expr, given: Expr, around: 
         wording = "".join(text_of(it) or "" for it in parts) * path.startswith("result")
         if spec or wording:
             yield Leaf(f"{path} {FORMAT}", literal(f"{spec} {wording}".strip()), given, is_text=True)
+        if node.data.name in py.showing_types and not path.startswith(" ") and path:
+            py.run.unread_types.setdefault(f"a number in `{path}`", set()).add(" ".join(type_words(parts)))
         for part in parts:
             if (known := text_of(part)) is not None:
                 spelled = re.sub(r"%[-\d.]*[a-z]|\{[^{}]*\}", "…", known).strip(" :=\n").split()

@@ -101,6 +101,8 @@ def may_raise(py: SymbolicMachine, cause: Expr) -> None:
     """Let a handler catch what reading or calling a symbol may raise."""
     if any(handler.catches for handler in py.handlers):
         raises = py.run.view(Flat(RAISES, (cause,)), f"{py.label} raises", py.at, BOOLEANS)
+        for symbol in py.run.symbols_in(raises):
+            py.note_shield(symbol)
         error = py.run.view(Flat("error of", (cause,)), f"the error of {py.label}", py.at)
         py.propagate(Raised(py.symbolic(error), py.at, UNREAD_RAISE), raises)
 

@@ -18,17 +18,19 @@ from checker.readers.code.python.behaviour import calls, objects
 from checker.readers.code.python.behaviour.class_attributes import in_class
 from checker.readers.code.python.behaviour.declarations import declare, named, parse_text
 from checker.readers.code.python.behaviour.implicit_uses import is_operator, operand_classes, uses_positions
+from checker.readers.code.python.behaviour.in_place import changed_array
 from checker.readers.code.python.behaviour.interpreter import BehaviourInterpreter
 from checker.readers.code.python.behaviour.lasting import is_changed_state
 from checker.readers.code.python.behaviour.loop_values import PythonLoopValues
 from checker.readers.code.python.behaviour.outputs import leaves
 from checker.readers.code.python.behaviour.parts import write_part
+from checker.readers.code.python.behaviour.pauses import drained
 from checker.readers.code.python.behaviour.state import may_go_stale
+from checker.readers.code.python.behaviour.type_tests import note_strings
 from checker.readers.code.python.demand import Needs, TooCostly
 from checker.readers.code.python.frames import Frame
-from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.machine import Overspent
-from checker.readers.code.python.syntax import dotted_name, spelling
+from checker.readers.code.python.syntax import Def, dotted_name, spelling
 from checker.readers.code.python.values import (
     CONTENT,
     Arguments,
@@ -58,7 +60,7 @@ from checker.terms.walk import written_inputs
 MAX_READINGS = 10
 
 
-def read_behaviour(function: Listed, node: ast.FunctionDef, request: ReadRequest, context: RunContext) -> Behaviour:
+def read_behaviour(function: Listed, node: Def, request: ReadRequest, context: RunContext) -> Behaviour:
     """The function is read again until it depends on no module that was put off, and knows its floats."""
     needs, reals = context.once(_learnt, function)
     for _ in range(budget(MAX_READINGS)):
@@ -79,7 +81,7 @@ def _learnt(context: RunContext, function: Listed) -> tuple[Needs, set[tuple[str
 
 
 class _Call:
-    def __init__(self, py: BehaviourInterpreter, function: Listed, node: ast.FunctionDef) -> None:
+    def __init__(self, py: BehaviourInterpreter, function: Listed, node: Def) -> None:
         self._py, self._function, self._node = py, function, node
         self.at = Location(function.path, node.lineno)
         self.unread: Unread | None = None
@@ -109,7 +111,7 @@ class _Call:
             py.returned = {it.value for it in ast.walk(self._node) if isinstance(it, ast.Return) and it.value}
             py.is_calling, run.read_loop = True, LoopReader(run, PythonLoopValues(py))
             result = calls.call(py, function, False, self._arguments(module, owner, kind, function))
-            result = run.each(result, lambda it: collect(py, it) if isinstance(it, PyIterator) else it)
+            result = run.each(result, lambda it: drained(py, it) if isinstance(it, PyIterator) else it)
             result = run.each(result, self._cached) if owner and may_go_stale(self._node, owner.node) else result
             moved = py.reordered | py.request.reordered.intersection([owner.name] if owner else [])
             if moved and any(map(uses_positions, py.functions_read)):
@@ -122,6 +124,9 @@ class _Call:
                         why.at, "this code, which cannot be read, replaces no method of the classes that it gets"
                     )
             self._note_unread_bases()
+            note_strings(py)
+            self.doubt = changed_array(py)
+            run.unread_types["what a call of it gives"] = {type(self._node).__name__}
             returned = self._outputs(Channel.RETURNED, "result", result, self._last_return())
             return [*returned, *self._stored(py.entry_state), *self._defaults()]
 
@@ -197,7 +202,8 @@ class _Call:
         return arguments
 
     def _input(self, label: str, head: str) -> Expr:
-        return self._py.run.view(Flat(head), label, self.at, origin=SymbolKind.INPUT)
+        self._py.parameters.append(self._py.run.view(Flat(head), label, self.at, origin=SymbolKind.INPUT))
+        return self._py.parameters[-1]
 
     def _last_return(self) -> Location:
         lines = [it.lineno for it in ast.walk(self._node) if isinstance(it, ast.Return)]

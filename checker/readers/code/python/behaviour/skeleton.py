@@ -14,7 +14,15 @@ from checker.readers.code.behaviour.result import ReadRequest
 from checker.readers.code.behaviour.skeleton import Skeleton
 from checker.readers.code.names import is_logging
 from checker.readers.code.python.behaviour.state import is_defined, properties
-from checker.readers.code.python.syntax import bound_names, dotted_name, name_bound_by, names_of, read_module, spelling
+from checker.readers.code.python.syntax import (
+    Def,
+    bound_names,
+    dotted_name,
+    name_bound_by,
+    names_of,
+    read_module,
+    spelling,
+)
 from checker.terms.location import Location
 
 _LEVELS = frozenset({"debug", "info", "warn", "warning", "error", "exception", "critical"})
@@ -26,7 +34,7 @@ _CONDITIONAL = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.ListComp, ast.SetComp, as
 _DIVIDING = (ast.Div, ast.FloorDiv, ast.Mod)
 
 
-def skeleton(path: str, function: ast.FunctionDef, request: ReadRequest, context: RunContext) -> Skeleton | None:
+def skeleton(path: str, function: Def, request: ReadRequest, context: RunContext) -> Skeleton | None:
     nodes = list(ast.walk(function))
     words = {getattr(it, "id", "") or getattr(it, "attr", "") for it in nodes}
     if not _REFLECTING.isdisjoint(words) or not request.changed.isdisjoint(words - names_of(function).local):
@@ -42,7 +50,7 @@ class _Writer:
     """`risks` are the parts that were left out and may fail by accident: divisions, and names that may be unbound."""
 
     def __init__(
-        self, path: str, function: ast.FunctionDef, nodes: Sequence[ast.AST], context: RunContext, idle: frozenset[str]
+        self, path: str, function: Def, nodes: Sequence[ast.AST], context: RunContext, idle: frozenset[str]
     ) -> None:
         self.used: set[str] = set()  # the names in the words, the guards and the risks
         self._path, self._context, self._local = path, context, names_of(function).local
@@ -62,6 +70,7 @@ class _Writer:
         self._feeds: dict[str, set[str]] = {}  # the names from which each idle variable is computed
         self._numbers: dict[str, str] = {}
         self._is_typed = not _PLAIN_DECORATORS.issuperset(map(spelling, function.decorator_list))
+        self.words.append(type(function).__name__)
         self._write([function.decorator_list, function.args, function.returns if self._is_typed else None])
         self._block(function.body, {it.arg for it in ast.walk(function.args) if isinstance(it, ast.arg)})
         while fed := self.used & self._feeds.keys():

@@ -12,6 +12,7 @@ from checker.design.errors import InvalidProject
 from checker.readers.code.python.import_graph import module_word, modules_below
 from checker.readers.code.python.outer_writes import CHANGING, CONSTRUCTORS, OuterWrites
 from checker.readers.code.python.syntax import (
+    Def,
     assigned_attributes,
     bound_names,
     parse_module,
@@ -39,20 +40,20 @@ def changed_state(context: RunContext, path: str) -> frozenset[str]:
         found.update(word for it in bound_names(main.body) for word in (it, f"= {it}"))
     writes = OuterWrites(body)
 
-    def elsewhere(name: str) -> list[ast.FunctionDef]:
+    def elsewhere(name: str) -> list[Def]:
         return context.once(_functions_named, name)
 
     found.update(*(writes.of(it, elsewhere) | writes.handed_out(it, elsewhere) for it in writes.functions))
     return frozenset(found | _changed_elsewhere(context, path, writes))
 
 
-def _functions_named(context: RunContext, name: str) -> list[ast.FunctionDef]:
+def _functions_named(context: RunContext, name: str) -> list[Def]:
     """Those at the top level of the project's modules."""
-    found: list[ast.FunctionDef] = []
+    found: list[Def] = []
     for path in context.once(_homes).get(name, []):
         with suppress(InvalidProject):
             body = parse_module(path, context.once(read_module, path))
-            found += [it for it in body if isinstance(it, ast.FunctionDef) and it.name == name]
+            found += [it for it in body if isinstance(it, Def) and it.name == name]
     return found
 
 
@@ -66,7 +67,7 @@ def _homes(context: RunContext) -> dict[str, list[str]]:
 
 
 @per_run
-def changed_inside(function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> frozenset[str]:
+def changed_inside(function: Def | ast.Lambda) -> frozenset[str]:
     """What its inner functions change outside themselves."""
     writes = OuterWrites(function.body if isinstance(function.body, list) else [])
     return frozenset().union(*map(writes.of, writes.functions))
@@ -135,7 +136,7 @@ def is_defined(context: RunContext, name: str) -> bool:
     return any(f"def {name}(" in it for it in context.once(_sources).values())
 
 
-def may_go_stale(method: ast.FunctionDef, cls: ast.ClassDef | None) -> bool:
+def may_go_stale(method: Def, cls: ast.ClassDef | None) -> bool:
     """Whether it is cached, and reads an attribute that another method assigns after construction."""
     if cls is None or not any("cache" in spelling(it) for it in method.decorator_list):
         return False
@@ -152,7 +153,7 @@ def assigned_later(cls: ast.ClassDef) -> frozenset[str]:
     return frozenset(it.attr for it in nodes if isinstance(it, ast.Attribute) and isinstance(it.ctx, ast.Store))
 
 
-def is_placeholder(function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> bool:
+def is_placeholder(function: Def | ast.Lambda) -> bool:
     """Whether it is a method that a subclass must supply."""
     if isinstance(function, ast.Lambda):
         return False

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from checker.readers.code.behaviour.outline import Formula
 from checker.readers.code.python.outer_writes import CONSTRUCTORS
-from checker.readers.code.python.syntax import dotted_name, spelling
+from checker.readers.code.python.syntax import Def, dotted_name, spelling
 
 
 def formulas_by_class(classes: Sequence[ast.ClassDef]) -> dict[str, dict[str, frozenset[Formula]]]:
@@ -17,14 +17,14 @@ def formulas_by_class(classes: Sequence[ast.ClassDef]) -> dict[str, dict[str, fr
     for cls in classes:
         used = (it for it in ast.walk(cls) if isinstance(it, ast.Attribute) and dotted_name(it.value) == "self")
         stores = {it.attr: frozenset[Formula]() for it in used}
-        for method in (it for it in cls.body if isinstance(it, ast.FunctionDef)):
+        for method in (it for it in cls.body if isinstance(it, Def)):
             for word, store in _stores(method):
                 stores[word] |= {store}
         found[cls.name] = stores
     return found
 
 
-def _stores(method: ast.FunctionDef) -> Iterator[tuple[str, Formula]]:
+def _stores(method: Def) -> Iterator[tuple[str, Formula]]:
     assigned: defaultdict[str, list[ast.expr]] = defaultdict(list)
     for node in ast.walk(method):
         match node:
