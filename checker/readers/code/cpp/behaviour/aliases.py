@@ -7,7 +7,10 @@ from collections.abc import Hashable, Sequence
 
 from checker.readers.code.behaviour.recorder import Recorder, joined
 from checker.readers.code.behaviour.symbols import Flat
-from checker.readers.code.cpp.behaviour.objects import Objects, SymbolicMemory
+from checker.readers.code.cpp.behaviour.flattening import flatten
+from checker.readers.code.cpp.behaviour.hand_over import hand_over
+from checker.readers.code.cpp.behaviour.objects import Objects
+from checker.readers.code.cpp.behaviour.storage import SymbolicMemory
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import UnknownType
 from checker.readers.code.cpp.values import Closure, Num, Place, Pointer, Storage
@@ -78,8 +81,8 @@ class Aliases:
             # A later call on an owner may see the store, so the two must keep their order.
             run.unread_call(Flat("a store", (symbol,)), site.text, site.at, run.root_of(symbol), is_discarded=True)
         if others := self.overlapping(place):
-            flat = joined("overwritten by {}", [objects.flatten(objects.place(objects.symbols[place.storage]), site)])
-            objects.hand_over(others, run.view(flat, site.text, site.at), site)
+            flat = joined("overwritten by {}", [flatten(objects, objects.place(objects.symbols[place.storage]), site)])
+            hand_over(objects, others, run.view(flat, site.text, site.at), site)
 
     def _as_stored(self, value: Value, which: str, site: Node) -> Value:
         if (symbol := self._objects.symbol_of(value, site)) is None:

@@ -11,9 +11,12 @@ from checker.readers.code.behaviour.recorder import Leaf, Recorder, joined
 from checker.readers.code.behaviour.result import Channel, Effect, Loops
 from checker.readers.code.behaviour.symbols import Flat, Symbol, SymbolKind
 from checker.readers.code.cpp.behaviour.aliases import Aliases
+from checker.readers.code.cpp.behaviour.flattening import flatten
+from checker.readers.code.cpp.behaviour.hand_over import LEFT, hand_over
 from checker.readers.code.cpp.behaviour.layouts import changes_in, type_name
-from checker.readers.code.cpp.behaviour.objects import LEFT, Content, Objects, SymbolicMemory, domain_of, spelled
+from checker.readers.code.cpp.behaviour.objects import Objects
 from checker.readers.code.cpp.behaviour.outputs import leaves
+from checker.readers.code.cpp.behaviour.storage import Content, SymbolicMemory, domain_of, spelled
 from checker.readers.code.cpp.declarators import last_word
 from checker.readers.code.cpp.machine import Machine, quoted, unread
 from checker.readers.code.cpp.numeric import BOOL
@@ -50,7 +53,7 @@ class UnreadCalls:
             made = self._record(name, site, handed, kept, returns, is_discarded=is_discarded)
             self.hand_over(values, made, site)
         if kept and self._run.request.loops is not Loops.UNROLLED:
-            self._objects.hand_over(kept, made, site, fills=False)
+            hand_over(self._objects, kept, made, site, fills=False)
         if not site.get("function"):  # a constructor
             self._aliases.lend(self._objects.place(made), values)
         elif name.startswith(".") and values:
@@ -64,10 +67,10 @@ class UnreadCalls:
         m, run = self._m, self._run
         # A template or an overload may treat a float differently from an equal integer.
         floats = "".join(f" float {place}" for place, it in enumerate(handed) if getattr(type_of(it), "real", False))
-        flat = joined(f"{name}({{}}){floats}", (self._objects.flatten(it, site) for it in handed))
+        flat = joined(f"{name}({{}}){floats}", (flatten(self._objects, it, site) for it in handed))
         values = [it for it in handed if not isinstance(it, Overloads)]
         if kept:  # A witness presumes that the call has no use for them.
-            seen = joined("kept {}", (self._objects.flatten(it, site) for it in kept))
+            seen = joined("kept {}", (flatten(self._objects, it, site) for it in kept))
             # The last operand of a method's call must stay its object.
             flat = Flat(flat.shape, (run.view(seen, site.text, site.at, usual=literal(0)), *flat.operands))
         made = run.unread_call(
@@ -105,6 +108,13 @@ class UnreadCalls:
         inside = {id(it) for it in site.tokens}
         self._with_results = [it for it in self._with_results if id(it[1].first) not in inside]
 
+    def pure(self, name: str, operands: Sequence[Value], type_: Type, site: Node) -> Value:
+        """The result of something that depends on its operands alone."""
+        if callee := site.get("function"):
+            name += "".join(callee.joined.partition("<")[1:])  # its template arguments
+        flat = joined(f"{name}({{}})", (flatten(self._objects, it, site, stable=False) for it in operands))
+        return self.value_of(self._run.view(flat, site.text, site.at, domain_of(type_)), type_, site)
+
     def value_of(self, symbol: Expr, type_: Type, site: Node) -> Value:
         if isinstance(type_, Compound):
             return self._objects.place(symbol, type_)
@@ -113,7 +123,7 @@ class UnreadCalls:
     def hand_over(self, values: Sequence[Value], call: Expr, site: Node) -> None:
         fillable = [it for it in values if isinstance(it, Pointer) or (isinstance(it, Place) and arithmetic(it.type))]
         values = fillable if self._run.request.loops is Loops.UNROLLED else values
-        self._objects.hand_over([*values, *self._other_views(values, site)], call, site)
+        hand_over(self._objects, [*values, *self._other_views(values, site)], call, site)
 
     def _other_views(self, values: Sequence[Value], site: Node) -> list[Value]:
         """What else the values name: their memory as other types, and the handle of a member of unknown type."""
@@ -222,7 +232,9 @@ class UnreadCalls:
         is_plain = bool(tested) and "if" in words_of(name) and isinstance(load(m, tested[0], site), Num)
         is_negated = not {"not", "error", "failed", "fail", "false"}.isdisjoint(words_of(name))
         usual = condition(m, tested[0], site) if is_plain and not is_negated else FALSE
-        flat = joined(f"{name}({{}})", (self._objects.flatten(it, site) for it in (tested[:1] if is_plain else tested)))
+        flat = joined(
+            f"{name}({{}})", (flatten(self._objects, it, site) for it in (tested[:1] if is_plain else tested))
+        )
         fires = run.view(flat, site.text, site.at, BOOLEANS, usual=usual)
         m.assume(site.at, f"`{name}` only checks its arguments")
         m.fail(site.at, f"ends in `{name}`", fires)
@@ -232,7 +244,7 @@ class UnreadCalls:
         """A statement that cannot be read. The same words, on equal variables, do the same."""
         run, at = self._run, tokens[0].at
         words = texts_held(tokens)
-        flat = joined(f"{' '.join(words)} {{}}", (self._objects.flatten(it, site) for it in named))
+        flat = joined(f"{' '.join(words)} {{}}", (flatten(self._objects, it, site) for it in named))
         flat = Flat(" ".join([flat.shape, *(type_name(type_of(it)) for it in named)]), flat.operands)
         if changed := changes_in((it for it in words if not it.endswith('"')), run.request.changed):
             why = unread(site, f"is in a statement that cannot be read, and `{changed[0]}` has changed")
@@ -241,7 +253,7 @@ class UnreadCalls:
         made = run.unread_call(flat, " ".join(words), at, self._roots("", site, values), is_discarded=False)
         self._m.assume(at, "this statement, which cannot be read, does the same on both sides")
         run.emit(Channel.HANDED, "a statement that cannot be read", made.node, at)
-        self._objects.hand_over([*values, *self._other_views(values, site)], made.node, site)
+        hand_over(self._objects, [*values, *self._other_views(values, site)], made.node, site)
         return made.node
 
 

@@ -8,7 +8,8 @@ from checker.readers.code.behaviour.recorder import Recorder
 from checker.readers.code.behaviour.symbols import Flat
 from checker.readers.code.cpp.behaviour.aliases import Aliases
 from checker.readers.code.cpp.behaviour.layouts import type_name
-from checker.readers.code.cpp.behaviour.objects import Objects, domain_of, spelled
+from checker.readers.code.cpp.behaviour.objects import Objects
+from checker.readers.code.cpp.behaviour.storage import domain_of, spelled
 from checker.readers.code.cpp.numeric import BOOL
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Array, Basic, Class, PointerTo, Type, UnknownType, arithmetic, derives_from

@@ -2,35 +2,34 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
-from itertools import dropwhile
 
 from checker.design.context import RunContext
-from checker.readers.code.behaviour.loops import NewSymbol
 from checker.readers.code.behaviour.recorder import Recorder, joined
 from checker.readers.code.behaviour.result import SMALL_LINES, Channel, Loops
-from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat, SymbolKind
+from checker.readers.code.behaviour.symbols import EQUALS, Flat, SymbolKind
 from checker.readers.code.cpp.behaviour.aliases import Aliases
 from checker.readers.code.cpp.behaviour.callbacks import call_back, hands_a_lambda, is_marked_block, unmarked
 from checker.readers.code.cpp.behaviour.calls import UnreadCalls, only_checks
-from checker.readers.code.cpp.behaviour.casts import cast_pointer, checked
+from checker.readers.code.cpp.behaviour.elements import OpenElements
+from checker.readers.code.cpp.behaviour.flattening import flatten
+from checker.readers.code.cpp.behaviour.handles import HandleOperations
+from checker.readers.code.cpp.behaviour.hidden_changes import hides_a_change, is_changed_macro
 from checker.readers.code.cpp.behaviour.layouts import MissingTypes, changes_in, type_name
-from checker.readers.code.cpp.behaviour.objects import Content, Objects, SymbolicMemory, domain_of, spelled
+from checker.readers.code.cpp.behaviour.objects import Objects
 from checker.readers.code.cpp.behaviour.outputs import leaves
 from checker.readers.code.cpp.behaviour.purity import counts_characters
+from checker.readers.code.cpp.behaviour.storage import Content, SymbolicMemory, domain_of
 from checker.readers.code.cpp.behaviour.strings import SEARCHES, search
-from checker.readers.code.cpp.declarators import last_word
 from checker.readers.code.cpp.interpreter import Interpreter
 from checker.readers.code.cpp.machine import Watch, unread
 from checker.readers.code.cpp.names.index import TranslationUnit, held_by
 from checker.readers.code.cpp.names.lookup import constructors, resolve, visible
-from checker.readers.code.cpp.numeric import BOOL, INT64, UINT64
+from checker.readers.code.cpp.numeric import INT64, UINT64
 from checker.readers.code.cpp.other_files import OtherFiles
-from checker.readers.code.cpp.running import operators
 from checker.readers.code.cpp.running.access import LENGTH
 from checker.readers.code.cpp.running.calls import NAME_KINDS, call_expression
 from checker.readers.code.cpp.running.expressions import type_measured
@@ -48,37 +47,20 @@ from checker.readers.code.cpp.types import (
     Class,
     Compound,
     Map,
-    PointerTo,
     Type,
     UnknownType,
-    arithmetic,
     referred,
 )
-from checker.readers.code.cpp.values import Closure, Num, Overloads, Place, Pointer, Storage, Text, type_of
+from checker.readers.code.cpp.values import Closure, Num, Overloads, Place, Pointer, Text, type_of
 from checker.readers.code.decoding import source_lines
-from checker.readers.code.names import is_logging
 from checker.readers.code.reading import EntryReader
-from checker.readers.code.store import Cell
 from checker.readers.code.values import NOTHING, Opaque, Record, Value, options
 from checker.terms.domain import BOOLEANS
 from checker.terms.expr import FALSE, TRUE, Expr, all_of, ite, literal, negate
 from checker.terms.facts import constant_value
 from checker.terms.location import Location
 
-_COMPARISONS = ("==", "!=")
-_CONTAINER = re.compile(r"std::(?:(?:unordered_)?(?:multi)?(?:set|map)|deque|list|queue|stack)\b[^:]*$")
 _TYPE_SIZES = ("sizeof_expression", "alignof_expression")
-
-
-def _prints(stream: Value, site: Node) -> bool:
-    name = getattr(type_of(stream), "name", "")
-    return not isinstance(stream, Place) or "stream" in name.lower() or is_logging(f"{name} {site['left'].text}")
-
-
-def _has_standard_owner(handed: Sequence[Value]) -> bool:
-    """Whether a method's object is a standard container or string, whose methods are none of the project's."""
-    type_ = next((type_of(it) for it in reversed(handed) if not isinstance(it, Overloads)), UNTYPED)
-    return isinstance(type_, Array | Map) or type_ in TEXTS or bool(_CONTAINER.match(type_name(type_)))
 
 
 def _directive(context: RunContext, undecided: UndecidedIf) -> str:
@@ -104,6 +86,7 @@ class BehaviourInterpreter(Interpreter):
         self.calls = UnreadCalls(self, self.run, self.symbolic_memory, self.objects, self._aliases)
         self.symbols = self
         self.missing_types = MissingTypes()
+        self._handles = HandleOperations(self.objects, self._aliases, self.calls, self.missing_types)
         self._files = context
         self.first_values: list[tuple[str, Place, Location]] = []  # of the variables that are inputs
         self.compared_texts: list[str] = []  # the strings that the function compares something with
@@ -111,7 +94,7 @@ class BehaviourInterpreter(Interpreter):
         self._statics: dict[Node, int] = {}
         self._discarded: set[Node] = set()
         self._ranges: set[Node] = set()
-        self._elements: dict[Storage, tuple[Place, Expr, Place]] = {}
+        self._elements = OpenElements(self.objects)
 
     def execute_all(self, nodes: Sequence[Node], ends_block: bool = True) -> None:
         for node in (without_brackets(it.named[0]) for it in nodes if it.kind == "expression_statement" and it.named):
@@ -151,7 +134,7 @@ class BehaviourInterpreter(Interpreter):
         value = call_expression(self, node) if hands_a_lambda(node) else super().evaluate(node, is_read)
         self.site = node
         if node.kind in NAME_KINDS and isinstance(value, Opaque) and not value.havocked and resolve(self, node) is None:
-            value = value if self._is_changed_macro(node.text) else self._undeclared(node)
+            value = value if is_changed_macro(self, self.run.request, node.text) else self._undeclared(node)
         elif node.kind in _TYPE_SIZES and isinstance(value, Num) and self.run.unknowns.within(value.expr):
             value = self._size(node) or value
         elif isinstance(value, Opaque) and self._unread and self._unread[0] is node.tokens:
@@ -161,25 +144,6 @@ class BehaviourInterpreter(Interpreter):
             row = UNTYPED if not isinstance(type_, Map) else type_.row if type_.value else type_.key
             return replace(held, type=Array(row, None, "vector"))
         return value
-
-    def _is_changed_macro(self, word: str) -> bool:
-        """Such a macro was not expanded, as an `#if` around it is undecided."""
-        return word in self.run.request.changed and word in self.unit.macros.table
-
-    def _hides_a_change(self, callee: Node, handed: Sequence[Value]) -> bool:
-        """Whether an unread callee, or one of its template arguments, may have changed in the project."""
-        request, word = self.run.request, last_word(callee.get("field") or callee)
-        arguments = dropwhile(lambda text: text != "<", (it.text for it in (callee.get("field") or callee).tokens))
-        if self._is_changed_macro(word) or not request.changed.isdisjoint([*arguments, f"defaults {word}"]):
-            return True
-        is_method = callee.kind == "field_expression"
-        if word not in request.changed or word in request.skipped or (is_method and _has_standard_owner(handed)):
-            return False
-        return bool(self.others.defining(word, is_method)) or self._is_virtual(word)
-
-    def _is_virtual(self, word: str) -> bool:
-        text = " ".join(it.text for it in self.unit.tokens)
-        return re.search(rf"\bvirtual [^;{{}}(]* {re.escape(word)} \(", text) is not None
 
     def _undeclared(self, name: Node) -> Value:
         """A member of a class that is not known in full, or else a constant of a missing header."""
@@ -251,7 +215,7 @@ class BehaviourInterpreter(Interpreter):
         if name in self.run.request.changed:
             self.memory.fill(place, Opaque(unread(site, "may be built by a constructor that has changed"), (held,)))
             return True
-        flat = self.objects.flatten(held, site, stable=False)
+        flat = flatten(self.objects, held, site, stable=False)
         is_itself = flat.shape == "_" and not name
         symbol = flat.operands[0] if is_itself else self.run.view(joined(f"{name}({{}})", [flat]), site.text, site.at)
         self.memory.fill(place, Content(symbol))
@@ -271,71 +235,16 @@ class BehaviourInterpreter(Interpreter):
         return self.run.each(held, of)
 
     def converted(self, value: Value, target: Type, site: Node) -> Value | None:
-        objects, run = self.objects, self.run
-        if not isinstance(value, Num) and (operand := run.symbol_of(objects.symbol_of(value, site) or FALSE)):
-            self.missing_types.cast(operand.label, target, site)
-        if isinstance(target, UnknownType):
-            if not isinstance(value, Num) or not target.name or value.type == target:
-                return None if isinstance(value, Opaque) else value
-            # What the type makes of the number is not known, but it is the same on both sides.
-            node = run.view(
-                Flat(f"as {target.name}", (value.expr,)), site.text, site.at, value.domain, usual=value.expr
-            )
-            return value.with_expr(node)
-        if isinstance(value, Pointer):
-            return None if self.context.typing else cast_pointer(run, objects, self._aliases, value, target, site)
-        is_pointer = isinstance(value, Num) and isinstance(target, PointerTo) and constant_value(value.expr) is None
-        symbol = objects.symbol_of(value, site) if objects.is_handle(value) or is_pointer else None
-        if symbol is None:
-            return None
-        if target == BOOL:
-            return Num(objects.as_of_now(run.test(symbol, IS_TRUE, site.at), value, site.at), BOOL)
-        if arithmetic(target):
-            return convert(self, objects.number(value, site), target, site)
-        if isinstance(target, PointerTo):
-            return checked(run, objects.pointer(symbol, target, site.at), symbol, site)
-        return objects.place(symbol, target) if isinstance(target, Compound) else value
+        return self._handles.converted(value, target, site)
 
     def operated(self, sign: str, left: Value, right: Value, site: Node) -> Value | None:
-        objects = self.objects
-        if not (objects.is_handle(left) or objects.is_handle(right)):
-            return None
-        if sign == "<<" and site in self._discarded and site.kind == "binary_expression" and not _prints(left, site):
-            self.calls.call("<<", site, [right, left], Basic.VOID, is_discarded=True)
-            return left
-        handle, other = (left, right) if objects.is_handle(left) else (right, left)
-        symbol = objects.symbol_of(handle, site)
-        head = IS_NONE if isinstance(other, Pointer) and other.target is None else ""
-        head = (
-            f"{EQUALS}{constant_value(other.expr)}"
-            if isinstance(other, Text) and constant_value(other.expr) is not None
-            else head
-        )
-        if symbol and head and sign in _COMPARISONS:
-            holds = objects.as_of_now(self.run.test(symbol, head, site.at), handle, site.at)
-            return Num(holds if sign == "==" else negate(holds), BOOL)
-        texts = (it for it in (left, right) if isinstance(it, Text) or objects.symbol_of(it, site) in objects.texts)
-        if sign == "+" and next(texts, None):
-            return self.pure(sign, [left, right], Basic.STRING, site)
-        if isinstance(other, Num) or objects.is_handle(other):
-            return operators.binary(self, sign, objects.number(left, site), objects.number(right, site), site, site.at)
-        return self.pure(sign, [left, right], BOOL if sign in _COMPARISONS else UNTYPED, site)
+        return self._handles.operated(sign, left, right, site, is_discarded=site in self._discarded)
 
     def as_numbers(self, values: Sequence[Value], site: Node) -> list[Value]:
-        numbers = [self.objects.number(it, site) for it in values]
-        own = next((type_of(it) for it in values if arithmetic(type_of(it))), INT64)
-        return [
-            convert(self, number, own, site)
-            if isinstance(type_of(it), UnknownType) and arithmetic(type_of(number))
-            else it
-            for it, number in zip(values, numbers, strict=True)
-        ]
+        return self._handles.as_numbers(values, site)
 
     def pure(self, name: str, operands: Sequence[Value], type_: Type, site: Node) -> Value:
-        if callee := site.get("function"):
-            name += "".join(callee.joined.partition("<")[1:])  # its template arguments
-        flat = joined(f"{name}({{}})", (self.objects.flatten(it, site, stable=False) for it in operands))
-        return self.calls.value_of(self.run.view(flat, site.text, site.at, domain_of(type_)), type_, site)
+        return self.calls.pure(name, operands, type_, site)
 
     def object_of(self, value: Value, site: Node) -> Place | None:
         held = load(self, value, site) if isinstance(type_of(value), UnknownType) else value
@@ -347,39 +256,12 @@ class BehaviourInterpreter(Interpreter):
         return self.objects.place(held.expr) if isinstance(held, Num) else None
 
     def element(self, array: Place, index: Expr, type_: Type, site: Node) -> Place:
-        """A copy of an element whose index is open. A write to it counts as an unread call that stores it."""
-        flat = joined("item({})", [self.objects.flatten(array, site, stable=False), Flat("_", (index,))])
-        copy = self.memory.new(type_, destructor_handled=True)
-        written = site.get("indices") or site.get("arguments")
-        label = f"{self._label(array)}[{written.named[0].text if written and written.named else '…'}]"
-        self.run.write(copy.storage, (), Content(self.run.view(flat, label, site.at, domain_of(type_))))
-        self._elements[copy.storage] = array, index, copy
-        return replace(copy, const=array.const, origin=site)
-
-    def _label(self, array: Place) -> str:
-        """Its path from an input. The code may reach two arrays by one name, as through an `operator[]`."""
-        if array.storage in self._elements:
-            return f"{self._label(self._elements[array.storage][0])}[…]{spelled(array.path)}"
-        if array.storage in self.objects.symbols:
-            return self.objects.label(array)
-        return array.origin.text if array.origin else "an array"
+        return self._elements.element(array, index, type_, site)
 
     def _wrote(self, place: Place) -> None:
-        if self.context.typing:
-            return
-        self._aliases.wrote(place, self.site)
-        if place.storage not in self._elements:
-            return
-        (array, index, copy), site, run = self._elements[place.storage], self.site, self.run
-        operands = [array, Num(index, INT64), copy]
-        flat = joined("[]=({})", (self.objects.flatten(it, site, stable=False) for it in operands))
-        made = run.unread_call(flat, site.text, site.at, [], is_discarded=True)
-        if array.storage in self.objects.symbols or array.storage in self._elements:
-            name = f"{self._label(array)}[…]{spelled(place.path)}"
-            run.emit(Channel.HANDED, f"the index of {name}", index, site.at)
-            for leaf in leaves(self, self.objects, name, place, site):
-                run.emit(Channel.HANDED, leaf.path, leaf.value, site.at)
-        self.objects.replace_elements(array, made.node)
+        if not self.context.typing:
+            self._aliases.wrote(place, self.site)
+            self._elements.wrote(place, self.site)
 
     def logged(self, site: Node) -> None:
         self.calls.logged(site)
@@ -412,7 +294,7 @@ class BehaviourInterpreter(Interpreter):
             self.missing_types.derived(type_)
         if name[1:] in SEARCHES and field and handed and (found := self._searched(name[1:], site, handed)):
             return found
-        if callee and self._hides_a_change(callee, handed):
+        if callee and hides_a_change(self, self.run.request, callee, handed):
             why = unread(site, "cannot be read, and something that it stands for has changed")
             handed = [*handed, self.unknown(INT64, why)]
         if is_macro and (is_guard(site.tokens) or may_return(name)) and only_checks(name):
@@ -454,19 +336,3 @@ class BehaviourInterpreter(Interpreter):
             for arm in range(undecided.arm + 1)
         ]
         return all_of(negate(arms[0]), arms[-1]) if arms[1:] else arms[0]
-
-    # The `LoopValues`
-
-    def flatten_cell(self, cell: Cell) -> Flat:
-        return self.objects.flatten_cell(cell, self.site)
-
-    def stand_in(self, cell: Cell, held: Sequence[Value], new_symbol: NewSymbol) -> Value:
-        return self.objects.stand_in(cell, held, new_symbol)
-
-    def owner_of(self, cell: Cell) -> Expr | None:
-        return self.objects.symbols.get(cell[0]) if isinstance(cell[0], Storage) else None
-
-    def as_number(self, cell: Cell) -> Value:
-        place = self.symbolic_memory.written.get(cell)
-        held = self.run.read(*cell)
-        return load(self, place, self.site) if place and arithmetic(place.type) else held

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
-from checker.readers.code.cpp.behaviour.objects import spelled
+from checker.readers.code.cpp.behaviour.storage import spelled
 from checker.readers.code.cpp.definitions import Definitions
 from checker.readers.code.cpp.machine import Machine
 from checker.readers.code.cpp.snippets import RULE_NAME

@@ -7,7 +7,9 @@ from dataclasses import replace
 
 from checker.readers.code.behaviour.recorder import Leaf, Recorder, merged_leaves
 from checker.readers.code.behaviour.result import Effect
-from checker.readers.code.cpp.behaviour.objects import Content, Objects, SymbolicMemory, spelled
+from checker.readers.code.cpp.behaviour.flattening import flatten
+from checker.readers.code.cpp.behaviour.objects import Objects
+from checker.readers.code.cpp.behaviour.storage import Content, SymbolicMemory, spelled
 from checker.readers.code.cpp.machine import Machine
 from checker.readers.code.cpp.names.written_types import entity_type
 from checker.readers.code.cpp.numeric import UINT64
@@ -66,7 +68,7 @@ def _leaves(m: Machine, objects: Objects, path: str, value: Value, site: Node, g
             for part, present in parts:
                 yield from _leaves(m, objects, path + spelled(part.path[-1:]), part, site, all_of(here, present))
         else:
-            flat = objects.flatten(one, site, stable=False)
+            flat = flatten(objects, one, site, stable=False)
             yield Leaf(path, flat.operands[0] if flat.shape == "_" else run.view(flat, path, site.at), here)
 
 

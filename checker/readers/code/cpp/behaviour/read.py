@@ -21,11 +21,13 @@ from checker.readers.code.behaviour.skeleton import Skeleton
 from checker.readers.code.behaviour.symbols import Flat, SymbolKind
 from checker.readers.code.cpp.behaviour.changed_files import ChangedFiles
 from checker.readers.code.cpp.behaviour.interpreter import BehaviourInterpreter, text_of_test
+from checker.readers.code.cpp.behaviour.loop_cells import LoopCells
 from checker.readers.code.cpp.behaviour.moved_members import certain_moves, spellings
-from checker.readers.code.cpp.behaviour.objects import THIS, Content, domain_of
+from checker.readers.code.cpp.behaviour.objects import THIS
 from checker.readers.code.cpp.behaviour.outputs import in_order_of_writing, leaves
 from checker.readers.code.cpp.behaviour.purity import Purity
 from checker.readers.code.cpp.behaviour.skeleton import skeleton_of
+from checker.readers.code.cpp.behaviour.storage import Content, domain_of
 from checker.readers.code.cpp.behaviour.vendor_maths import missing_helpers
 from checker.readers.code.cpp.declarators import declared_by
 from checker.readers.code.cpp.definitions import Definitions, FunctionBody
@@ -147,7 +149,7 @@ class _Call:
         m, definition = self._m, self._definition
         with m.within(Activation(EntryScope(m.unit.root))):
             m.prepare_given(None)
-            m.run.read_loop = LoopReader(m.run, m)
+            m.run.read_loop = LoopReader(m.run, LoopCells(m.objects, lambda: m.site))
             function, owner = self._find()
             if function is None or body_of(m, function.main.entity) is None:
                 reason = "its body does not parse, or has a `goto` back or into a block"

@@ -1,0 +1,104 @@
+"""Conversions of a value whose type no file defines, and operators on one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat
+from checker.readers.code.cpp.behaviour.aliases import Aliases
+from checker.readers.code.cpp.behaviour.calls import UnreadCalls
+from checker.readers.code.cpp.behaviour.casts import cast_pointer, checked
+from checker.readers.code.cpp.behaviour.layouts import MissingTypes
+from checker.readers.code.cpp.behaviour.objects import Objects
+from checker.readers.code.cpp.numeric import BOOL, INT64
+from checker.readers.code.cpp.running import operators
+from checker.readers.code.cpp.running.scalars import convert
+from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.types import (
+    UNTYPED,
+    Basic,
+    Compound,
+    PointerTo,
+    Type,
+    UnknownType,
+    arithmetic,
+)
+from checker.readers.code.cpp.values import Num, Place, Pointer, Text, type_of
+from checker.readers.code.names import is_logging
+from checker.readers.code.values import Opaque, Value
+from checker.terms.expr import FALSE, negate
+from checker.terms.facts import constant_value
+
+_COMPARISONS = ("==", "!=")
+
+
+class HandleOperations:
+    def __init__(self, objects: Objects, aliases: Aliases, calls: UnreadCalls, missing_types: MissingTypes) -> None:
+        self._objects, self._aliases, self._calls, self._missing_types = objects, aliases, calls, missing_types
+
+    def converted(self, value: Value, target: Type, site: Node) -> Value | None:
+        objects, run, m = self._objects, self._objects.run, self._objects.m
+        if not isinstance(value, Num) and (operand := run.symbol_of(objects.symbol_of(value, site) or FALSE)):
+            self._missing_types.cast(operand.label, target, site)
+        if isinstance(target, UnknownType):
+            if not isinstance(value, Num) or not target.name or value.type == target:
+                return None if isinstance(value, Opaque) else value
+            # What the type makes of the number is not known, but it is the same on both sides.
+            node = run.view(
+                Flat(f"as {target.name}", (value.expr,)), site.text, site.at, value.domain, usual=value.expr
+            )
+            return value.with_expr(node)
+        if isinstance(value, Pointer):
+            return None if m.context.typing else cast_pointer(run, objects, self._aliases, value, target, site)
+        is_pointer = isinstance(value, Num) and isinstance(target, PointerTo) and constant_value(value.expr) is None
+        symbol = objects.symbol_of(value, site) if objects.is_handle(value) or is_pointer else None
+        if symbol is None:
+            return None
+        if target == BOOL:
+            return Num(objects.as_of_now(run.test(symbol, IS_TRUE, site.at), value, site.at), BOOL)
+        if arithmetic(target):
+            return convert(m, objects.number(value, site), target, site)
+        if isinstance(target, PointerTo):
+            return checked(run, objects.pointer(symbol, target, site.at), symbol, site)
+        return objects.place(symbol, target) if isinstance(target, Compound) else value
+
+    def operated(self, sign: str, left: Value, right: Value, site: Node, *, is_discarded: bool) -> Value | None:
+        objects, m = self._objects, self._objects.m
+        if not (objects.is_handle(left) or objects.is_handle(right)):
+            return None
+        if sign == "<<" and is_discarded and site.kind == "binary_expression" and not _prints(left, site):
+            self._calls.call("<<", site, [right, left], Basic.VOID, is_discarded=True)
+            return left
+        handle, other = (left, right) if objects.is_handle(left) else (right, left)
+        symbol = objects.symbol_of(handle, site)
+        head = IS_NONE if isinstance(other, Pointer) and other.target is None else ""
+        head = (
+            f"{EQUALS}{constant_value(other.expr)}"
+            if isinstance(other, Text) and constant_value(other.expr) is not None
+            else head
+        )
+        if symbol and head and sign in _COMPARISONS:
+            holds = objects.as_of_now(objects.run.test(symbol, head, site.at), handle, site.at)
+            return Num(holds if sign == "==" else negate(holds), BOOL)
+        texts = (it for it in (left, right) if isinstance(it, Text) or objects.symbol_of(it, site) in objects.texts)
+        if sign == "+" and next(texts, None):
+            return self._calls.pure(sign, [left, right], Basic.STRING, site)
+        if isinstance(other, Num) or objects.is_handle(other):
+            return operators.binary(m, sign, objects.number(left, site), objects.number(right, site), site, site.at)
+        return self._calls.pure(sign, [left, right], BOOL if sign in _COMPARISONS else UNTYPED, site)
+
+    def as_numbers(self, values: Sequence[Value], site: Node) -> list[Value]:
+        m = self._objects.m
+        numbers = [self._objects.number(it, site) for it in values]
+        own = next((type_of(it) for it in values if arithmetic(type_of(it))), INT64)
+        return [
+            convert(m, number, own, site)
+            if isinstance(type_of(it), UnknownType) and arithmetic(type_of(number))
+            else it
+            for it, number in zip(values, numbers, strict=True)
+        ]
+
+
+def _prints(stream: Value, site: Node) -> bool:
+    name = getattr(type_of(stream), "name", "")
+    return not isinstance(stream, Place) or "stream" in name.lower() or is_logging(f"{name} {site['left'].text}")
