@@ -107,6 +107,15 @@ class SymbolHooks(Protocol):
 
     def introduced(self, name: Node, value: Value) -> None: ...
 
+    def defined(self, declared: Declarator, value: Value, start: Value | None) -> None:
+        """Called for each variable and parameter, with what it was started from."""
+
+    def entered(self, body: Node) -> None:
+        """Called before the body of a function or lambda runs."""
+
+    def destroyed(self, variable: Place, site: Node) -> bool:
+        """Run the destructor of a local whose class is not known, if it holds nothing of the project's."""
+
     def static(self, first: Place, name: Node) -> Value:
         """A static local, which holds what earlier calls left in it. `first` has the value that it starts with."""
 
@@ -127,6 +136,9 @@ class SymbolHooks(Protocol):
 
     def object_of(self, value: Value, site: Node) -> Place | None:
         """The object that a value of unknown type is or points to."""
+
+    def pointee(self, handle: Place, site: Node, *, is_indexed: bool) -> Value:
+        """What `*` gives for an object of unknown type. If it `is_indexed`, the row that `[]` looks into."""
 
     def element(self, array: Place, index: Expr, type_: Type, site: Node) -> Place: ...
 

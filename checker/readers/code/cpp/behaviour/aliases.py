@@ -11,11 +11,12 @@ from checker.readers.code.cpp.behaviour.flattening import flatten
 from checker.readers.code.cpp.behaviour.hand_over import hand_over
 from checker.readers.code.cpp.behaviour.objects import Objects
 from checker.readers.code.cpp.behaviour.storage import SymbolicMemory
+from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import UnknownType
 from checker.readers.code.cpp.values import Closure, Num, Place, Pointer, Storage
 from checker.readers.code.store import Cell
-from checker.readers.code.values import Value
+from checker.readers.code.values import Value, options
 
 
 class Aliases:
@@ -43,6 +44,16 @@ class Aliases:
     def copy_used(self, value: Value) -> str:
         """Words that tell the copy that was last named from the others. Empty if there are none."""
         return self._copy_used.get(value.storage, "") if isinstance(value, Place) else ""
+
+    def may_change(self, values: Sequence[Value], site: Node) -> None:
+        """Note the names through which an unread call gets objects of unknown type."""
+        objects = self._objects
+        for _, value in (option for it in values for option in options(it)):
+            place = value.target if isinstance(value, Pointer) else value
+            if isinstance(place, Place) and isinstance(place.type, UnknownType) and not place.const:
+                for _, held in options(load(objects.m, place, site)):
+                    if isinstance(held, Place) and objects.is_handle(held):
+                        objects.copies.change(held)
 
     def overlap(self, one: Storage, other: Storage) -> None:
         """Note that two storages are the same memory, seen as different types."""
@@ -75,6 +86,8 @@ class Aliases:
             assert isinstance(held, Place)
             run.write(*cell, objects.copied(held))
             self._holders[held.storage] += [cell] * (cell not in self._holders[held.storage])
+        if place.storage in objects.symbols:
+            objects.copies.change(place)
         if place.path and (which := self.copy_used(place)):
             run.write(*cell, run.each(run.read(*cell), lambda it: self._as_stored(it, which, site)))
         if (symbol := objects.symbols.get(place.storage)) and objects.owners(symbol):

@@ -11,9 +11,11 @@ from checker.readers.code.behaviour.recorder import Leaf, Recorder, joined
 from checker.readers.code.behaviour.result import Channel, Effect, Loops
 from checker.readers.code.behaviour.symbols import Flat, Symbol, SymbolKind
 from checker.readers.code.cpp.behaviour.aliases import Aliases
+from checker.readers.code.cpp.behaviour.argument_types import TAKES_PLAIN_NUMBERS, ArgumentTypes
 from checker.readers.code.cpp.behaviour.flattening import flatten
 from checker.readers.code.cpp.behaviour.hand_over import LEFT, hand_over
 from checker.readers.code.cpp.behaviour.layouts import changes_in, type_name
+from checker.readers.code.cpp.behaviour.lifetimes import Lifetimes
 from checker.readers.code.cpp.behaviour.objects import Objects
 from checker.readers.code.cpp.behaviour.outputs import leaves
 from checker.readers.code.cpp.behaviour.storage import Content, SymbolicMemory, domain_of, spelled
@@ -34,12 +36,16 @@ from checker.terms.expr import FALSE, TRUE, Expr, all_of, literal
 from checker.terms.facts import constant_value
 from checker.terms.walk import written_inputs
 
+_GETTING = frozenset(
+    {"get", "is", "has", "num", "size", "length", "empty", "count", "numel", "dim", "dims", "rank", "shape", "value"}
+)
 _FILLING = frozenset({"assign", "set", "get", "read", "load", "fetch", "query", "parse", "fill", "init", "alloc"})
 
 
 class UnreadCalls:
     def __init__(self, m: Machine, run: Recorder, memory: SymbolicMemory, objects: Objects, aliases: Aliases) -> None:
         self._m, self._run, self._memory, self._objects, self._aliases = m, run, memory, objects, aliases
+        self.lifetimes, self.argument_types = Lifetimes(objects), ArgumentTypes()
         self._with_results: list[tuple[Symbol, Node, list[Leaf]]] = []
         self._lent: list[tuple[Symbol, Cell, Leaf]] = []  # the stores in inputs that a call could see
         # By its object, each method but a setter that was called for its effect, with the condition that it was.
@@ -47,11 +53,20 @@ class UnreadCalls:
 
     def call(self, name: str, site: Node, handed: Sequence[Value], returns: Type, *, is_discarded: bool) -> Value:
         """`handed` has the arguments, and then any object and functions that the call gets beside them."""
+        if TAKES_PLAIN_NUMBERS.fullmatch(name):
+            handed = [load(self._m, it, site) if arithmetic(type_of(it)) else it for it in handed]
         values, returns = [it for it in handed if not isinstance(it, Overloads)], referred(returns)
         with self._memory.unchanging():
             kept = self._aliases.kept_by(values)
             made = self._record(name, site, handed, kept, returns, is_discarded=is_discarded)
             self.hand_over(values, made, site)
+        if is_discarded or not _is_getter(name):
+            self._aliases.may_change(values, site)
+        self.argument_types.note(name if site.get("function") else site.first.text, site, values)
+        if site.get("function"):
+            self.lifetimes.called(f"{name.lstrip('.')}(…)", site)
+        if is_discarded:
+            self.lifetimes.discarded(name, site)
         if kept and self._run.request.loops is not Loops.UNROLLED:
             hand_over(self._objects, kept, made, site, fills=False)
         if not site.get("function"):  # a constructor
@@ -251,6 +266,8 @@ class UnreadCalls:
             flat = Flat(flat.shape, (*flat.operands, run.unknowns.new(why, REALS)))
         values = [it for it in named if not isinstance(it, Overloads)]
         made = run.unread_call(flat, " ".join(words), at, self._roots("", site, values), is_discarded=False)
+        self.lifetimes.called(" ".join(words[:1]), site)
+        self._aliases.may_change(values, site)
         self._m.assume(at, "this statement, which cannot be read, does the same on both sides")
         run.emit(Channel.HANDED, "a statement that cannot be read", made.node, at)
         hand_over(self._objects, [*values, *self._other_views(values, site)], made.node, site)
@@ -272,6 +289,10 @@ def _callee(site: Node) -> str:
 def _allocates(site: Node) -> bool:
     function = site.get("function")
     return function is not None and "alloc" in last_word(function.get("field") or function).lower()
+
+
+def _is_getter(name: str) -> bool:
+    return not _GETTING.isdisjoint(words_of(name.partition("<")[0].rpartition("::")[2])[:1])
 
 
 def _is_setter(site: Node) -> bool:

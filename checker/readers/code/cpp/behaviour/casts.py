@@ -7,11 +7,13 @@ from dataclasses import replace
 from checker.readers.code.behaviour.recorder import Recorder
 from checker.readers.code.behaviour.symbols import Flat
 from checker.readers.code.cpp.behaviour.aliases import Aliases
+from checker.readers.code.cpp.behaviour.copies import is_pointee
 from checker.readers.code.cpp.behaviour.layouts import type_name
 from checker.readers.code.cpp.behaviour.objects import Objects
 from checker.readers.code.cpp.behaviour.storage import domain_of, spelled
 from checker.readers.code.cpp.numeric import BOOL
 from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.source.vocabulary import CASTS
 from checker.readers.code.cpp.types import Array, Basic, Class, PointerTo, Type, UnknownType, arithmetic, derives_from
 from checker.readers.code.cpp.values import Num, Pointer
 from checker.readers.code.values import Value
@@ -50,7 +52,10 @@ def cast_pointer(
             Flat(f"_{steps} + _ {type_name(actual)} as {type_name(target.target)}", operands), label, site.at
         )
         aliases.overlap(place.storage, objects.place(symbol).storage)
-    return checked(run, replace(objects.pointer(symbol, target, site.at), is_null=pointer.is_null), symbol, site)
+    cast = replace(objects.pointer(symbol, target, site.at), is_null=pointer.is_null)
+    if cast.target and cast.target.storage is place.storage and is_pointee(place):
+        cast = replace(cast, target=replace(place, type=cast.target.type, whole=None))
+    return checked(run, cast, symbol, site)
 
 
 def checked(run: Recorder, pointer: Pointer, symbol: Expr, site: Node) -> Pointer:
@@ -59,3 +64,10 @@ def checked(run: Recorder, pointer: Pointer, symbol: Expr, site: Node) -> Pointe
         return pointer
     flat = Flat(f"is no {type_name(pointer.type.target)}", (symbol,))
     return replace(pointer, is_null=any_of(pointer.is_null, run.view(flat, f"!{site.text}", site.at, BOOLEANS)))
+
+
+def cast_target(node: Node) -> Node | None:
+    """How the expression spells the type that it casts to, if it is a cast."""
+    if node.kind == "cast_expression":
+        return node["type"]
+    return node["function"].get("arguments") if node.kind == "call_expression" and node.first.text in CASTS else None

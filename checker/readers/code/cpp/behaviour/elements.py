@@ -35,6 +35,7 @@ class OpenElements:
         written = site.get("indices") or site.get("arguments")
         label = f"{self._label(array)}[{written.named[0].text if written and written.named else '…'}]"
         self._run.write(copy.storage, (), Content(self._run.view(flat, label, site.at, domain_of(type_))))
+        self._objects.volatiles.mark([copy] * self._objects.volatiles.covers(array))
         self._elements[copy.storage] = array, index, copy
         return replace(copy, const=array.const, origin=site)
 

@@ -7,6 +7,7 @@ from hashlib import sha256
 
 from checker.readers.code.behaviour.recorder import flat_choice, joined
 from checker.readers.code.behaviour.symbols import Flat
+from checker.readers.code.cpp.behaviour.copies import Handle, is_pointee
 from checker.readers.code.cpp.behaviour.layouts import type_name
 from checker.readers.code.cpp.behaviour.objects import Objects
 from checker.readers.code.cpp.behaviour.storage import Content, spelled
@@ -67,13 +68,23 @@ def flatten(
             paths = objects.memory.cells_in(value)
             held = [objects.memory.content(value), *(run.read(value.storage, it) for it in paths)]
             names = "".join(spelled(it[len(value.path) :]) for it in paths)
-            return parts(f"{names} in {{}}" if paths else "{}", held, (value.storage, value.path))
+            missed = objects.copies.missed(value) if value.storage in objects.symbols else ""
+            shape = (
+                "*" * is_pointee(value) + (f"{names} in {{}}" if paths else "{}") + f" missed{missed}" * bool(missed)
+            )
+            return parts(shape, held, (value.storage, value.path))
+        case Pointer(target=Handle() as target, offset=None) if is_pointee(target):
+            return flatten(objects, objects.copies.pointer(target), site, around, stable=stable)
         case Pointer():
             offset = [Num(value.offset, INT64)] if value.offset and value.offset.op is not Op.LITERAL else []
             moved = f"+{value.offset.data}" if value.offset and not offset and value.offset.data else ""
             # A template or an overload may treat the elements of another type differently.
             moved += f" {type_name(number)}" if (number := arithmetic(value.type.target)) else ""
-            return parts(f"{{}}{moved}", [value.target, *offset]) if value.target else Flat("null")
+            return (
+                parts("&" * (value.offset is None) + f"{{}}{moved}", [value.target, *offset])
+                if value.target
+                else Flat("null")
+            )
         case Initializer() | Pack() | Wrapped():
             return parts("({})", list(value.parts()))
         case MapContent():

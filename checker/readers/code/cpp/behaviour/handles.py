@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat
 from checker.readers.code.cpp.behaviour.aliases import Aliases
 from checker.readers.code.cpp.behaviour.calls import UnreadCalls
 from checker.readers.code.cpp.behaviour.casts import cast_pointer, checked
+from checker.readers.code.cpp.behaviour.copies import is_pointee
 from checker.readers.code.cpp.behaviour.layouts import MissingTypes
 from checker.readers.code.cpp.behaviour.objects import Objects
 from checker.readers.code.cpp.numeric import BOOL, INT64
@@ -38,6 +40,8 @@ class HandleOperations:
 
     def converted(self, value: Value, target: Type, site: Node) -> Value | None:
         objects, run, m = self._objects, self._objects.run, self._objects.m
+        if is_pointee(value) and not isinstance(target, UnknownType | Compound):
+            return convert(m, objects.scalar(value, site), target, site)
         if not isinstance(value, Num) and (operand := run.symbol_of(objects.symbol_of(value, site) or FALSE)):
             self._missing_types.cast(operand.label, target, site)
         if isinstance(target, UnknownType):
@@ -59,7 +63,11 @@ class HandleOperations:
         if arithmetic(target):
             return convert(m, objects.number(value, site), target, site)
         if isinstance(target, PointerTo):
-            return checked(run, objects.pointer(symbol, target, site.at), symbol, site)
+            pointer = objects.pointer(symbol, target, site.at)
+            if pointer.target and pointer.offset is None:
+                source = value if isinstance(value, Place) else pointer.target
+                pointer = replace(pointer, target=objects.copies.pointee(source, pointer.target))
+            return checked(run, pointer, symbol, site)
         return objects.place(symbol, target) if isinstance(target, Compound) else value
 
     def operated(self, sign: str, left: Value, right: Value, site: Node, *, is_discarded: bool) -> Value | None:
@@ -69,6 +77,8 @@ class HandleOperations:
         if sign == "<<" and is_discarded and site.kind == "binary_expression" and not _prints(left, site):
             self._calls.call("<<", site, [right, left], Basic.VOID, is_discarded=True)
             return left
+        if is_pointee(left) or is_pointee(right):
+            return operators.binary(m, sign, objects.scalar(left, site), objects.scalar(right, site), site, site.at)
         handle, other = (left, right) if objects.is_handle(left) else (right, left)
         symbol = objects.symbol_of(handle, site)
         head = IS_NONE if isinstance(other, Pointer) and other.target is None else ""

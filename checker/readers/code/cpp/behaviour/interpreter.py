@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -14,6 +15,7 @@ from checker.readers.code.behaviour.symbols import EQUALS, Flat, SymbolKind
 from checker.readers.code.cpp.behaviour.aliases import Aliases
 from checker.readers.code.cpp.behaviour.callbacks import call_back, hands_a_lambda, is_marked_block, unmarked
 from checker.readers.code.cpp.behaviour.calls import UnreadCalls, only_checks
+from checker.readers.code.cpp.behaviour.casts import cast_target
 from checker.readers.code.cpp.behaviour.elements import OpenElements
 from checker.readers.code.cpp.behaviour.flattening import flatten
 from checker.readers.code.cpp.behaviour.handles import HandleOperations
@@ -24,8 +26,9 @@ from checker.readers.code.cpp.behaviour.outputs import leaves
 from checker.readers.code.cpp.behaviour.purity import counts_characters
 from checker.readers.code.cpp.behaviour.storage import Content, SymbolicMemory, domain_of
 from checker.readers.code.cpp.behaviour.strings import SEARCHES, search
+from checker.readers.code.cpp.declarators import Declarator
 from checker.readers.code.cpp.interpreter import Interpreter
-from checker.readers.code.cpp.machine import Watch, unread
+from checker.readers.code.cpp.machine import Activation, Watch, unread
 from checker.readers.code.cpp.names.index import TranslationUnit, held_by
 from checker.readers.code.cpp.names.lookup import constructors, resolve, visible
 from checker.readers.code.cpp.numeric import INT64, UINT64
@@ -37,6 +40,7 @@ from checker.readers.code.cpp.running.macro_names import is_guard, may_return
 from checker.readers.code.cpp.running.scalars import convert, load, typed_content
 from checker.readers.code.cpp.running.unreadable import unreadable_statement
 from checker.readers.code.cpp.scopes import Entity
+from checker.readers.code.cpp.source.pragmas import placed_in
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.source.tokens import SourceToken, UndecidedIf
 from checker.readers.code.cpp.types import (
@@ -91,10 +95,26 @@ class BehaviourInterpreter(Interpreter):
         self.first_values: list[tuple[str, Place, Location]] = []  # of the variables that are inputs
         self.compared_texts: list[str] = []  # the strings that the function compares something with
         self._unread: tuple[Sequence[SourceToken], Expr] | None = None  # the last unread statement or expression
+        self.pragmas: dict[Node | None, Sequence[object]] = {}  # in each body that ran, and around the function
         self._statics: dict[Node, int] = {}
         self._discarded: set[Node] = set()
         self._ranges: set[Node] = set()
         self._elements = OpenElements(self.objects)
+
+    def premises(self) -> dict[str, object]:
+        pragmas = {"a pragma that may change its results has changed": [it for it in self.pragmas.values() if it]}
+        return pragmas | self.calls.lifetimes.premises() | self.calls.argument_types.premises()
+
+    @contextmanager
+    def within(self, context: Activation) -> Iterator[None]:
+        outer = self.context
+        try:
+            self.context = context
+            yield
+        finally:
+            self.context = outer
+            if context.scope is not outer.scope:
+                self.calls.lifetimes.ended(context.scope)
 
     def execute_all(self, nodes: Sequence[Node], ends_block: bool = True) -> None:
         for node in (without_brackets(it.named[0]) for it in nodes if it.kind == "expression_statement" and it.named):
@@ -105,6 +125,7 @@ class BehaviourInterpreter(Interpreter):
                 node = node["left"]
         if any(map(is_marked_block, nodes)) and self._seeks_a_witness():
             nodes = [unmarked(self, it) if is_marked_block(it) else it for it in nodes]
+        self.calls.lifetimes.note_block(nodes)
         self._ranges.update(without_brackets(it["right"]) for it in nodes if it.kind == "for_range_loop")
         if not (any(it.kind == "try_statement" for it in nodes) and self._seeks_a_witness()):
             super().execute_all(nodes, ends_block)
@@ -139,6 +160,8 @@ class BehaviourInterpreter(Interpreter):
             value = self._size(node) or value
         elif isinstance(value, Opaque) and self._unread and self._unread[0] is node.tokens:
             value = self.objects.place(self.run.view(Flat("the value of", (self._unread[1],)), node.text, node.at))
+        if (target := cast_target(node)) and self.objects.volatiles.is_spelled_in(target.tokens):
+            self.objects.mark_volatile(value)
         if node in self._ranges and self.objects.is_handle(held := load(self, value, node)) and isinstance(held, Place):
             type_ = type_of(value)
             row = UNTYPED if not isinstance(type_, Map) else type_.row if type_.value else type_.key
@@ -196,6 +219,21 @@ class BehaviourInterpreter(Interpreter):
         if isinstance(value, Place) and value.storage not in self.objects.symbols:
             self.missing_types.declared(name, value.type)
 
+    def defined(self, declared: Declarator, value: Value, start: Value | None) -> None:
+        if self.context.typing:
+            return
+        if self.objects.volatiles.is_declared_so(declared):
+            self.objects.mark_volatile(value)
+        if isinstance(value, Place):
+            self.calls.lifetimes.defined(declared, value, start)
+
+    def entered(self, body: Node) -> None:
+        if body not in self.pragmas:
+            self.pragmas[body] = placed_in(body.tokens)
+
+    def destroyed(self, variable: Place, site: Node) -> bool:
+        return self.calls.lifetimes.destroy(variable, site)
+
     def static(self, first: Place, name: Node) -> Value:
         if name not in self._statics:
             self._statics[name] = len(self._statics)
@@ -216,7 +254,7 @@ class BehaviourInterpreter(Interpreter):
             self.memory.fill(place, Opaque(unread(site, "may be built by a constructor that has changed"), (held,)))
             return True
         flat = flatten(self.objects, held, site, stable=False)
-        is_itself = flat.shape == "_" and not name
+        is_itself = flat.shape in ("_", "*_") and not name
         symbol = flat.operands[0] if is_itself else self.run.view(joined(f"{name}({{}})", [flat]), site.text, site.at)
         self.memory.fill(place, Content(symbol))
         return True
@@ -225,12 +263,13 @@ class BehaviourInterpreter(Interpreter):
         if self.objects.is_handle(place):
             return place
         held = self.memory.content(place)
-        if not any(isinstance(it, Content) for _, it in options(held)):
+        if not any(isinstance(it, Content) for _, it in options(held)) and not self.objects.is_unsteady(place):
             return None
 
         def of(option: Value) -> Value:
             typed = option if isinstance(option, Num) else self.objects.typed(option, place.type, site)
-            return typed or typed_content(self, option, place, site)
+            value = typed or typed_content(self, option, place, site)
+            return self.objects.read_from(place, value, site, was_stored=not isinstance(option, Content))
 
         return self.run.each(held, of)
 
@@ -254,6 +293,13 @@ class BehaviourInterpreter(Interpreter):
         if isinstance(held, Pointer) and held.target and held.offset is None:
             return held.target
         return self.objects.place(held.expr) if isinstance(held, Num) else None
+
+    def pointee(self, handle: Place, site: Node, *, is_indexed: bool) -> Value:
+        if not self.objects.is_handle(handle):
+            return handle
+        pointer = self.objects.scalar(handle, site)
+        pointer = self.object_of(pointer, site) or pointer
+        return pointer if is_indexed or not isinstance(pointer, Place) else self.objects.pointee(pointer)
 
     def element(self, array: Place, index: Expr, type_: Type, site: Node) -> Place:
         return self._elements.element(array, index, type_, site)

@@ -8,13 +8,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import reduce
 from itertools import combinations
 
 from checker.readers.code.behaviour.recorder import Recorder
 from checker.readers.code.behaviour.symbols import IS_NONE, Flat, SymbolKind
-from checker.readers.code.cpp.behaviour.storage import Content, Copy, SymbolicMemory, domain_of, spelled
+from checker.readers.code.cpp.behaviour.copies import Copies, Handle, is_pointee
+from checker.readers.code.cpp.behaviour.storage import Content, SymbolicMemory, domain_of, spelled
+from checker.readers.code.cpp.behaviour.volatiles import Volatiles
 from checker.readers.code.cpp.machine import Activation, Machine
 from checker.readers.code.cpp.numeric import INT64
 from checker.readers.code.cpp.running.scalars import convert, load
@@ -58,6 +60,7 @@ class Objects:
         self.defaulted: dict[Entity, Type] = {}  # the fields that were read, and whose default may have changed
         self.moved: dict[str, str] = {}  # for the steps to a member that was moved, those that both sides name it by
         self.moved_used: set[str] = set()
+        self.copies, self.volatiles = Copies(), Volatiles(m)
         self._storages: dict[Expr, Storage] = {}
 
     def place(self, symbol: Expr, type_: Type = UNTYPED) -> Place:
@@ -86,8 +89,15 @@ class Objects:
         def one(option: Value) -> Value:
             if not isinstance(option, Place) or not self.is_handle(option):
                 return option
-            then = option.versions if isinstance(option, Copy) else None
-            return self.run.each(self.memory.content(option), lambda it: self.typed(it, INT64, site, then) or it)
+            if is_pointee(option):
+                return self.number(self.scalar(option, site), site)
+            then = option.versions if isinstance(option, Handle) else None
+
+            def of(held: Value) -> Value:
+                number = self.typed(held, INT64, site, then) or held
+                return self.read_from(option, number, site, was_stored=not isinstance(held, Content))
+
+            return self.run.each(self.memory.content(option), of)
 
         loaded = load(self.m, value, site) if isinstance(getattr(value, "type", None), UnknownType) else value
         return self.run.each(loaded, one) if any(self.is_handle(it) for _, it in options(loaded)) else loaded
@@ -119,17 +129,76 @@ class Objects:
         return replace(pointer, is_null=self.as_of_now(pointer.is_null, content, site.at))
 
     def copied(self, handle: Place) -> Place:
-        if isinstance(handle, Copy):
-            return handle
-        parts = {it.name: getattr(handle, it.name) for it in fields(Place)}
-        return Copy(**parts, versions=tuple(self._versions_around(Content(self.symbols[handle.storage]))))
+        copy = self.copies.copy(handle)
+        if copy.versions is not None:
+            return copy
+        return replace(copy, versions=tuple(self._versions_around(Content(self.symbols[handle.storage]))))
+
+    def pointee(self, handle: Place) -> Place:
+        """`*e` shares the storage of `e`, so that `e->x` is a member of that."""
+        return (
+            self.copies.pointee(handle, self.place(self.symbols[handle.storage])) if self.is_handle(handle) else handle
+        )
+
+    def scalar(self, value: Value, site: Node) -> Value:
+        """As a number, a pointer or a row, `*e` is `e[0]`."""
+        if not isinstance(value, Handle) or not is_pointee(value):
+            return value
+        held = load(self.m, value.part(0, UNTYPED), site)
+        if value.versions is None or not self.is_handle(held):
+            return held
+        assert isinstance(held, Place)
+        return self.copies.member(value, held)
+
+    def mark_volatile(self, value: Value) -> None:
+        """Nothing else can change a local variable, so reads of that are as usual."""
+        shared = {*self.symbols, *(it.storage for it in self.memory.globals)}
+        self.volatiles.mark(it for it in self.memory.reach([value]) if it.storage in shared)
+
+    def is_unsteady(self, place: Place) -> bool:
+        """Whether a read may give something else than the cell holds."""
+        return self.volatiles.covers(place) or (place.storage in self.symbols and bool(self.copies.missed(place)))
+
+    def read_from(self, place: Place, value: Value, site: Node, *, was_stored: bool) -> Value:
+        """What a read of the place gives, where its cell has this value."""
+        run, missed = self.run, self.copies.missed(place) if place.storage in self.symbols else ""
+        if self.m.context.typing:
+            return value
+        if self.volatiles.covers(place):
+            if isinstance(value, Pointer | Place):
+                self.mark_volatile(value)
+            elif isinstance(value, Num):
+                flat = Flat("a volatile read", (value.expr,))
+                read = run.unread_call(flat, site.text, site.at, ["volatile"], is_discarded=False, domain=value.domain)
+                read.usual, read.doubt = value.expr, "which is `volatile`, and is not read as it was"
+                value = value.with_expr(read.node)
+        if isinstance(value, Place) and self.is_handle(value) and not was_stored:
+            return self.copies.member(place, value) if place.path and isinstance(place.path[0], str) else value
+        if not missed or (symbol := self.symbol_of(value, site)) is None:
+            return value
+        domain = value.domain if isinstance(value, Num) else None
+        seen = self._past_changes(symbol, missed, site.text, site.at, domain, is_usual=not was_stored)
+        return (
+            value.with_expr(seen) if isinstance(value, Num) else self.place(seen) if isinstance(value, Place) else value
+        )
+
+    def _past_changes(
+        self, value: Expr, missed: str, label: str, at: Location, domain: Domain | None, *, is_usual: bool = True
+    ) -> Expr:
+        seen = self.run.view(Flat(f"missed{missed}", (value,)), label, at, domain, usual=value if is_usual else None)
+        if symbol := self.run.symbol_of(seen):
+            symbol.doubt = "whose type is not known, after another copy of it was changed"
+        return seen
 
     def as_of_now(self, test: Expr, subject: Value, at: Location) -> Expr:
         """A test of a member, whose answer an unread call on its object may have changed."""
         content = self.memory.content(subject) if isinstance(subject, Place) else subject
         if not isinstance(content, Content):
             return test
-        around = subject.versions if isinstance(subject, Copy) else self._versions_around(content)
+        if isinstance(subject, Place) and (missed := self.copies.missed(subject)):
+            test = self._past_changes(test, missed, self.label(subject), at, BOOLEANS)
+        then = subject.versions if isinstance(subject, Handle) else None
+        around = self._versions_around(content) if then is None else then
         versions = [it for it in (content.version if content.steps else None, *around) if it]
         return self.run.view(Flat("later test", (test, *versions)), "", at, BOOLEANS, usual=test) if versions else test
 

@@ -14,6 +14,7 @@ from checker.readers.code.behaviour.outline import CallSite, FileOutline, Outlin
 from checker.readers.code.cpp.model_functions import Body, bodies_in, first_arms, model_functions
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.outline import declarations_in, names_declared
+from checker.readers.code.cpp.source.pragmas import is_lasting
 from checker.readers.code.cpp.source.standard import STANDARD_HEADERS
 from checker.readers.code.cpp.source.tokens import SourceToken, closing, lines_of, split_at_commas, text_at
 from checker.readers.code.cpp.source.vocabulary import CLASS_KEYS, KEYWORDS
@@ -146,10 +147,11 @@ def _is_constructor(body: Body) -> bool:
 
 
 def _tests_around(lines: Sequence[Sequence[SourceToken]]) -> _Tests:
-    """The tokens of the `#if`s and `#pragma pack`s that govern each line. An include guard governs nothing."""
+    """The tokens of the `#if`s and lasting pragmas that govern each line. An include guard governs nothing."""
     found: _Tests = {}
     tests: list[list[SourceToken]] = []
     packing: list[SourceToken] = []
+    modes: list[SourceToken] = []
     for number, line in enumerate(lines):
         word = text_at(line, 1) if line[0].text == "#" else ""
         if word.startswith("if"):
@@ -162,7 +164,9 @@ def _tests_around(lines: Sequence[Sequence[SourceToken]]) -> _Tests:
             del tests[-1:]
         elif word == "pragma" and text_at(line, 2) == "pack":
             packing = [] if text_at(line, 4) in ("pop", ")") else list(line[3:])
-        elif around := [*packing, *(token for test in tests for token in test)]:
+        elif word == "pragma" and is_lasting(" ".join(it.text for it in line[2:])):
+            modes = [*modes, *line[2:]]
+        elif around := [*packing, *modes, *(token for test in tests for token in test)]:
             found |= dict.fromkeys({it.at.line for it in line}, around)
     return found
 

@@ -69,7 +69,11 @@ def _leaves(m: Machine, objects: Objects, path: str, value: Value, site: Node, g
                 yield from _leaves(m, objects, path + spelled(part.path[-1:]), part, site, all_of(here, present))
         else:
             flat = flatten(objects, one, site, stable=False)
-            yield Leaf(path, flat.operands[0] if flat.shape == "_" else run.view(flat, path, site.at), here)
+            usual = flat.operands[0] if flat.shape in ("&_", "*_") else None
+            whole = flat.operands[0] if flat.shape == "_" else run.view(flat, path, site.at, usual=usual)
+            if usual and (symbol := run.symbol_of(whole)):
+                symbol.doubt = "which is an object on one side, and may be a pointer to it on the other"
+            yield Leaf(path, whole, here)
 
 
 def _parts(m: Machine, place: Place, site: Node) -> list[tuple[Place, Expr]] | None:

@@ -79,7 +79,8 @@ def read_skeleton(function: FunctionRef, request: ReadRequest, context: RunConte
         return None
     taken = [Assumption(body.at, _taken_for(old, new)) for old, new in moved.items() if old in words or new in words]
     undefined = frozenset(preprocessed.names_used - preprocessed.macros.table.keys())
-    return replace(found, assumes=(*found.assumes, *taken), undefined_macros=undefined)
+    pragmas = preprocessed.pragmas_over(function.path, function.lines.stop)
+    return replace(found, words=(*found.words, *pragmas), assumes=(*found.assumes, *taken), undefined_macros=undefined)
 
 
 def _taken_for(old: str, new: str) -> str:
@@ -114,7 +115,9 @@ def read_behaviour(function: FunctionRef, request: ReadRequest, context: RunCont
     if helpers and request.loops is Loops.UNROLLED:
         unit.add_before([token for it in helpers for token in it.tokens])
     others = ChangedFiles(context, unit.original, open_, request)
-    call = _Call(BehaviourInterpreter(reader, unit, others, context), definition, known, at)
+    m = BehaviourInterpreter(reader, unit, others, context)
+    call = _Call(m, definition, known, at)
+    m.pragmas[None] = _preprocessed(context, path, request).pragmas_over(path, function.lines.stop)
     behaviour = run.conclude(reader, at, call.outputs)
     words = {it.word for it in helpers}
     calls = {it.label for it in behaviour.symbols.values() if it.head.partition("(")[0].rpartition("::")[2] in words}
@@ -185,6 +188,7 @@ class _Call:
                     m.assume(self._at, _taken_for(old, new))
             m.missing_types.derived(owner)
             m.run.unread_types |= m.missing_types.found
+            m.run.premises |= m.premises()
             return [*outputs, *m.calls.handed_for_effect([*outputs, *m.run.emissions()])]
 
     def _find(self) -> tuple[FunctionDeclarations | None, Class | None]:

@@ -114,6 +114,8 @@ class _Reducer:
         )
 
     def _reduced(self, node: Node) -> _Part:
+        if node.first.pragma:
+            return self._kept_whole(node)
         if node.kind == "expression_statement" or node in self._unused:
             return self._statement(node)
         if node.kind == "static_assert_declaration":
@@ -123,6 +125,16 @@ class _Reducer:
         self._scopes.append({})
         part = self._block(node.named) if node.kind == "compound_statement" else self._headed(node)
         self._scopes.pop()
+        if node.kind == "compound_statement" and node.tokens[-1].pragma:
+            part.words.append(f"#pragma {node.tokens[-1].pragma}")
+        return part
+
+    def _kept_whole(self, node: Node) -> _Part:
+        """Nothing is left out at a pragma, which would then seem to govern the next statement."""
+        is_scope = node.kind in (*_BLOCKS, *_HEADED)
+        self._scopes += [{}] * is_scope
+        part = self._kept(node)
+        del self._scopes[len(self._scopes) - is_scope :]
         return part
 
     def _kept(self, node: Node) -> _Part:
@@ -143,6 +155,8 @@ class _Reducer:
 
     def _words(self, token: SourceToken, kind: str) -> Iterator[_Word]:
         before, self._before = self._before, token.text
+        if token.pragma:
+            yield f"#pragma {token.pragma}"
         if token.undecided:
             yield self._test(token.undecided)
         if id(token) in self._declaring:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from checker.readers.code.behaviour.recorder import Recorder
+from checker.readers.code.cpp.behaviour.copies import is_pointee
 from checker.readers.code.cpp.memory import Memory
 from checker.readers.code.cpp.running.access import LENGTH
 from checker.readers.code.cpp.running.scalars import fixed_value
@@ -16,6 +17,7 @@ from checker.readers.code.cpp.types import (
     arithmetic,
 )
 from checker.readers.code.cpp.values import (
+    Num,
     Path,
     Place,
     Storage,
@@ -38,16 +40,6 @@ class Content(Value):
 
     def merge_key(self) -> Hashable:
         return Content, self.whole, self.steps, self.version
-
-
-@dataclass(frozen=True, eq=False)
-class Copy(Place):
-    """A handle that a variable holds. As a number it is what it was then, when its owners had these `versions`."""
-
-    versions: tuple[Expr, ...] = ()
-
-    def merge_key(self) -> Hashable:
-        return super().merge_key(), self.versions
 
 
 class SymbolicMemory(Memory):
@@ -78,6 +70,7 @@ class SymbolicMemory(Memory):
         self._note(place)
 
     def fill(self, place: Place, value: Value) -> None:
+        place = place.part(0, place.type) if is_pointee(place) and isinstance(value, Num) else place
         stale = self._inside(place) if isinstance(value, Content) else []
         super().fill(place, value)
         for path in stale:

@@ -141,7 +141,10 @@ def _pointed_to(m: Machine, pointer: Value, site: Node, index: Expr | None) -> V
         return element(m, pointer, index or literal(0), site)
     is_open = isinstance(pointer, Num) or isinstance(type_of(pointer), UnknownType)
     if m.symbols and is_open and (whole := m.symbols.object_of(pointer, site)):
-        return whole if index is None else element(m, replace(whole, type=Array(UNTYPED, None)), index, site)
+        found = m.symbols.pointee(whole, site, is_indexed=index is not None)
+        if index is None or not isinstance(found, Place):
+            return found if index is None else part_of_unread(found, UNTYPED, site)
+        return element(m, replace(found, type=Array(UNTYPED, None)), index, site)
     if isinstance(pointer, Place) and isinstance(pointer.type, UnknownType) and index is None:
         return pointer
     type_ = type_of(pointer)

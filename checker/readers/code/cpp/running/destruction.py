@@ -46,7 +46,7 @@ def until_destroyed(m: Machine, objects: Sequence[Value], action: Callable[[], N
         for this, destructor in (pair for place in reversed(objects) for pair in _destructors(m, place)):
             if isinstance(destructor, Overloads):
                 call_functions(m, destructor, [], site, this, by_object=False)
-            else:
+            elif not (m.symbols and m.symbols.destroyed(this, site)):
                 unreadable_call(m, site, [this, destructor or Overloads(())])
         if arrival.label:
             m.run.leave(arrival.label, arrival.value)

@@ -12,7 +12,7 @@ from checker.readers.code.cpp.names.index import FRIEND
 from checker.readers.code.cpp.names.lookup import member, visible
 from checker.readers.code.cpp.names.overloads import choose
 from checker.readers.code.cpp.names.signatures import FunctionDeclarations, functions_of
-from checker.readers.code.cpp.running.functions import invoke
+from checker.readers.code.cpp.running.functions import as_declared, invoke
 from checker.readers.code.cpp.running.special import copiers
 from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.scopes import Entity
@@ -43,6 +43,7 @@ def call_functions(
     if m.symbols and function is None and (numbers := m.symbols.as_numbers(arguments, site)) != list(arguments):
         function, arguments = choose(m, overloads, numbers, this, site), numbers
     if m.symbols and not m.symbols.follows(overloads):
+        handed = as_declared(m, arguments, function.main.types, site) + handed[len(arguments) :] if function else handed
         return unreadable_call(m, site, handed, referred(function.main.returns) if function else UNTYPED)
     if function is None:
         reason = f"it is not certain which function {quoted(site)} calls"

@@ -17,7 +17,7 @@ from checker.readers.code.cpp.names.linking import with_body
 from checker.readers.code.cpp.names.signatures import FunctionDeclarations
 from checker.readers.code.cpp.running.access import address
 from checker.readers.code.cpp.running.initialization import abandon, bind
-from checker.readers.code.cpp.running.scalars import load
+from checker.readers.code.cpp.running.scalars import convert, load
 from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.scopes import BlockScope, Entity, Scope
 from checker.readers.code.cpp.source.bodies import parse_body
@@ -77,7 +77,8 @@ def invoke(
     if m.context.typing and returns is not Basic.AUTO:
         return Lost(unread(site, "is not run"), type=returns, is_reference=returns is not main.returns)
     if main.body is None:
-        passed = [_as_passed(m, argument, type_, site) for argument, type_ in zip(arguments, main.types, strict=False)]
+        taken = as_declared(m, arguments, main.types, site) if m.symbols else arguments
+        passed = [_as_passed(m, argument, type_, site) for argument, type_ in zip(taken, main.types, strict=False)]
         return unreadable_call(
             m, site, [*passed, *handed[len(passed) :]], returns, word=entity.word, is_stub=entity.node.is_shipped
         )
@@ -120,6 +121,15 @@ def _at_the_call(body: Node, types: Sequence[Type], site: Node) -> Node:
     at = InStub(*site.at)
     at.written = [*outputs, site.text][0]
     return body.moved(at)
+
+
+def as_declared(m: Machine, arguments: Sequence[Value], types: Sequence[Type], site: Node) -> list[Value]:
+    """The arguments, with each number in the type of its parameter."""
+    converted = [
+        convert(m, it, type_, site) if arithmetic(type_) and arithmetic(type_of(it)) else it
+        for it, type_ in zip(arguments, types, strict=False)
+    ]
+    return [*converted, *arguments[len(converted) :]]
 
 
 def _as_passed(m: Machine, argument: Value, type_: Type, site: Node) -> Value:
@@ -175,6 +185,8 @@ def _parameters(
             value = scope.bound[parameter.word] = bind(
                 m, type_, arguments[place], at, const=parameter.is_const, destructor_handled=True
             )
+            if m.symbols:
+                m.symbols.defined(parameter, value, arguments[place])
             if not isinstance(type_, ReferenceTo):
                 copies.append((value, at))
                 if isinstance(value, Place):
@@ -216,6 +228,8 @@ def run_routine(m: Machine, routine: ReadyBody, arguments: Sequence[Value], site
             m.reader.place = routine.name.at
         with m.within(context):
             m.given.entered(routine.key, routine.body)
+            if m.symbols:
+                m.symbols.entered(routine.body)
             routine.first()
             m.execute_all(routine.body.named)
         if routine.returns in (Basic.VOID, Basic.AUTO):

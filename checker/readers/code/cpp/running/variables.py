@@ -83,6 +83,8 @@ def global_variable(m: Machine, entity: Entity) -> Value:
             value.storage.initial = dict.fromkeys([(), *value.storage.initial], Opaque(why, havocked=is_named))
         if m.symbols and m.others.is_assigned(declared.word, _is_exported(entity)):
             m.symbols.variable(value, entity)
+    if m.symbols:
+        m.symbols.defined(declared, value, None)
     return value
 
 
@@ -240,6 +242,8 @@ def define(m: Machine, declared: Declarator, start: Value | None, destructor_han
         _point_to_foreign_object(m, value, value.type, name)
     if isinstance(value, Place) and isinstance(value.type, UnknownType) and not declared.is_reference:
         _allow_for_hidden_objects(m, value, declared, start)
+    if m.symbols:
+        m.symbols.defined(declared, value, start)
     return introduce(m, name, value, is_initialized=start is not None)
 
 

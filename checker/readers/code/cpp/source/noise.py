@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from checker.readers.code.cpp.numeric import numeric_named
+from checker.readers.code.cpp.source.pragmas import of_operator
 from checker.readers.code.cpp.source.tokens import SourceToken, closing, closing_angle, text_at
 from checker.readers.code.cpp.source.vocabulary import KEYWORDS, SPECIFIERS
 
@@ -33,11 +34,16 @@ def changes_layout(tokens: Sequence[SourceToken]) -> bool:
 
 def without_noise(tokens: Sequence[SourceToken]) -> list[SourceToken]:
     kept: list[SourceToken] = []
-    position = 0
+    position, pragma = 0, ""
     while position < len(tokens):
         end = _noise_end(tokens, position)
         if end is None:
-            kept.append(tokens[position])
+            kept.append(tokens[position].after(pragma) if pragma else tokens[position])
+            pragma = ""
+        else:
+            is_pragma = tokens[position].text in ("_Pragma", "__pragma")
+            own = of_operator(tokens[position : end + 1]) if is_pragma else ""
+            pragma = " ".join(filter(None, (pragma, tokens[position].pragma, own)))
         position = 1 + (position if end is None else end)
     return [token for position, token in enumerate(kept) if not _is_specifier_macro(kept, position)]
 

@@ -22,6 +22,7 @@ from checker.readers.code.cpp.source.compiler import (
 from checker.readers.code.cpp.source.conditions import decide
 from checker.readers.code.cpp.source.headers import Headers, include_of, source_text, times_defined
 from checker.readers.code.cpp.source.macros import Macro, Macros, TooLarge, parse_definition
+from checker.readers.code.cpp.source.pragmas import acting_text, is_lasting
 from checker.readers.code.cpp.source.standard import STANDARD_HEADERS, STANDARD_MACROS, is_system_macro
 from checker.readers.code.cpp.source.stub_sets import lines_of_set, may_define, stands_for
 from checker.readers.code.cpp.source.tokens import (
@@ -34,6 +35,7 @@ from checker.readers.code.cpp.source.tokens import (
     text_at,
     tokens_of,
 )
+from checker.terms.location import Location
 
 MAX_INCLUDE_DEPTH = 100
 MAX_INCLUDES = 20_000
@@ -81,6 +83,8 @@ class Preprocessor:
         self.files: set[str] = set()
         self.defaults: dict[str, Assumption] = {}
         self.macros_tested: set[str] = set()
+        self._lasting_pragmas: list[tuple[Location, str]] = []
+        self._pragmas: list[str] = []  # that await their token
         self.is_packed = False
         self.has_math_h = False
         self._uses_system = False
@@ -100,6 +104,10 @@ class Preprocessor:
     def nearest_folders(self) -> list[str]:
         """Those in which the nearest header lies, where several of the project fit an include."""
         return sorted(self._headers.nearest, key=self._headers.nearest.__getitem__)
+
+    def pragmas_over(self, path: str, last_line: int) -> list[str]:
+        """Those that govern all later code, and may come before that line."""
+        return [text for at, text in self._lasting_pragmas if at.path != path or at.line <= last_line]
 
     def run(self, path: str, flags: Flags, stubs: Sequence[str]) -> None:
         self.switches, self._unsettled = flags.switches, flags.unsettled
@@ -137,7 +145,7 @@ class Preprocessor:
                 if group.is_read:
                     text += [token._replace(undecided=mark) for token in line] if (mark := group.mark) else line
                 continue
-            self.tokens += self.macros.expand(text)
+            self._add(text)
             text = []
             directive = text_at(line, 1)
             if directive in ("if", "ifdef", "ifndef"):
@@ -151,7 +159,13 @@ class Preprocessor:
                 self._needs_options |= not group.mark
             elif group.is_read and len(line) > 2:
                 self._obey(line, group.mark)
+        self._add(text)
+
+    def _add(self, text: list[SourceToken]) -> None:
+        start = len(self.tokens)
         self.tokens += self.macros.expand(text)
+        if self._pragmas and len(self.tokens) > start:
+            self.tokens[start], self._pragmas = self.tokens[start].after(" ".join(self._pragmas)), []
 
     def _enter_arm(self, group: _Group, lines: Sequence[Line], number: int) -> None:
         self._next_arm(group, lines, number)
@@ -282,6 +296,10 @@ class Preprocessor:
             self._undefined.add(name)
         elif directive == "pragma":
             self._pragma(line[2], text_at(line, 4).strip('"'), undecided)
+            if is_lasting(text := acting_text([it.text for it in line[2:]])):
+                self._lasting_pragmas.append((line[2].at, text))
+            elif text:
+                self._pragmas += [it.text for it in self.macros.expand(line[2:])]
         elif directive in ("include", "include_next", "import"):
             self._include(self.macros.expand(line[2:]) if line[2].is_word else line[2:], line[1], undecided)
 

@@ -65,7 +65,7 @@ class SourceToken(NamedTuple):
     """`hidden` names the macros that made it. A token `holds` those that are set aside for later.
 
     The parser is shown `disguise` in place of the text, where it would misread that.
-    A token that `is_added` is there for the parser alone.
+    A token that `is_added` is there for the parser alone. `pragma` has those before it that may change a result.
     """
 
     text: str
@@ -76,10 +76,14 @@ class SourceToken(NamedTuple):
     holds: Sequence[SourceToken] | None = None
     disguise: str = ""
     is_added: bool = False
+    pragma: str = ""
 
     @property
     def is_word(self) -> bool:
         return self.text.isidentifier()
+
+    def after(self, pragma: str) -> SourceToken:
+        return self._replace(pragma=f"{pragma} {self.pragma}".strip())
 
     def beside(self, text: str) -> list[SourceToken]:
         """New tokens at this one's place, from text that has a space between them."""
