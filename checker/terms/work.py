@@ -75,6 +75,21 @@ _current: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
 _ceiling: ContextVar[Ceiling | None] = ContextVar("ceiling", default=None)
 
 
+def if_work_is_left(task: Callable[[], _Result], reserve: int | None) -> _Result | None:
+    """The task's result, or None if it would leave less than the reserve of the ceiling. The caller then goes on.
+
+    With no reserve, the ceiling ends the caller too.
+    """
+    if (outer := _ceiling.get()) is None or reserve is None:
+        return task()
+    inner = Ceiling(0)
+    inner.left = spare = max(0, outer.left - reserve)
+    try:
+        return inner.attempt(task)
+    finally:
+        charge(min(inner.used, spare))
+
+
 def charge(units: int) -> None:
     """Count work towards the ceiling alone."""
     if ceiling := _ceiling.get():

@@ -6,6 +6,7 @@ USES_K = "\nlong f(long a) { return a * k; }"
 CALLS_G = '#include "l.h"\nlong f(long a) { return a + G(a); }'
 
 CHANGED = {
+    "a macro under an undecided test": {"m.cpp": '#include "sdk.h"\n#if SDK > 2\n#define k «2¦3»\n#endif' + USES_K},
     "an element at a narrow index": {
         "m.cpp": "long f(long* t, unsigned char i, unsigned char k) { t[k] = 1; return t[i] * «2¦3»; }"
     },
@@ -270,7 +271,6 @@ UNDECIDED = {
         "l.cpp": "long G(long x) { return x * «2¦3»; }",
         "other.cpp": "long G(long x) { return x * 7; }",
     },
-    "a macro under an undecided test": {"m.cpp": '#include "sdk.h"\n#if SDK > 2\n#define k «2¦3»\n#endif' + USES_K},
     "a template argument": {
         "m.cpp": '#include "sdk.h"\nconst int k = «2¦3»;\nlong f(long a) { return a + sdk::Up<k>(a); }'
     },

@@ -42,7 +42,7 @@ from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply, negate
 from checker.terms.facts import Sort, constant_value, sort_of
-from checker.terms.walk import operands, postorder, unwrapped
+from checker.terms.walk import operands, postorder, unwrapped, written_inputs
 from checker.terms.work import Allowance
 
 _COMPUTING = frozenset({Op.MUL, Op.DIV, Op.FLOOR_DIV, Op.SUB, Op.CEIL, Op.FLOOR, Op.TRUNC})
@@ -243,12 +243,24 @@ class FunctionReview:
                 actual = Actual(new.path, tried[NEW], new.value, new.at, self._at.path)
                 expected = Expected(f"code at {self._revisions[OLD].name}", old.at, tried[OLD])
                 pair = Pair(actual, expected, all_of(within, *is_right))
-                if (witness := self._witness(pair, effort, hint)) is not None:
+                if (witness := self._witness(pair, effort, hint)) is not None and self._needs_no_guess(pair, witness):
                     self._hints.append(witness)
                     if effort is not Effort.QUICK:
                         self._blame(pair, witness, severity, in_floats=tried is not exact, region=given)
                     return True
         return False
+
+    def _needs_no_guess(self, pair: Pair, witness: Point) -> bool:
+        """Whether the values also differ somewhere for each likely value of each constant that is not known."""
+        shows, shared = all_of(pair.region, negate(pair.agree())), self.view.matching.shared
+        cases = ((name, it) for name in written_inputs(shows) for it in shared[name].symbol.likely)
+        return all(
+            met_at(shows, {**witness, name: it})
+            or self._proofs.ask(
+                pair.agree(), all_of(pair.region, apply(Op.EQ, shared[name].node, it)), Effort.QUICK
+            ).refuted
+            for name, it in cases
+        )
 
     def _witness(self, pair: Pair, effort: Effort, hint: Point | None) -> Point | None:
         shows = all_of(pair.region, negate(pair.agree()))

@@ -28,7 +28,7 @@ from checker.terms.domain import BOOLEANS, Domain
 from checker.terms.expr import FALSE, ExpressionError
 from checker.terms.location import Location
 from checker.terms.printing.text import show_number
-from checker.terms.work import Allowance
+from checker.terms.work import Allowance, if_work_is_left
 
 MAX_INPUTS_NAMED = 12
 SHORT_LINES = 30  # of a function that is read even if its skeleton is unchanged, as that gives witnesses for the notes
@@ -36,6 +36,7 @@ MAX_SOLVED_VARIABLES = 16  # in the loops of one side. Closed forms for more tak
 NESTED_PASSES = ((2, 2, 2), (1, 3))  # at each depth, if one pass of the inner loops shows no change
 MAX_HANDED = 150  # outputs of one side, past which its helpers that did not change are taken as unread calls
 READING_WORK = 1_500_000  # on formulas, for one side. The reader counts its statements itself.
+CLOSING_WORK = 50_000  # for the row of a function that is decided
 PAIRING_WORK = 2_500_000  # for giving both sides common variables
 
 
@@ -202,11 +203,15 @@ class Reviewer:
                 continue
             if loops is Loops.SOLVED and not 0 < max(map(_loop_variables, sides)) <= budget(MAX_SOLVED_VARIABLES):
                 continue
-            again = read(loops, min(lowest, 0), passes)
+            # A change that was found must not be lost to the search for a plainer one.
+            reserve = CLOSING_WORK if best.outcome.refuted else None
+            if (reread := if_work_is_left(partial(read, loops, min(lowest, 0), passes), reserve)) is None:
+                break
+            again = reread
             if any(it.unread or it.is_broken for it in again):
                 continue
             is_nested |= any(it.has_nested_loops for it in again)
-            if (other := compare(again)) is None:
+            if (other := if_work_is_left(partial(compare, again), reserve)) is None:
                 break
             alignable = alignable or (again if loops is Loops.UNROLLED and other.may_align else [])
             is_decided = other.outcome.refuted or (

@@ -47,6 +47,7 @@ class Symbol:
     at: Location
     usual: Expr | None = None
     doubt: str = ""  # why it may not have its usual value, if an unread call is not the reason
+    likely: tuple[int, ...] = ()  # of a constant that is not known: a change must show for each of these values
     reached: Expr = TRUE
     roots: frozenset[str] = frozenset()
     is_discarded: bool = False

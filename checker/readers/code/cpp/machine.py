@@ -18,7 +18,7 @@ from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.scopes import BlockScope, Entity, Scope
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import SourceToken, UndecidedIf
-from checker.readers.code.cpp.types import Basic, Enumeration, Type, arithmetic, referred
+from checker.readers.code.cpp.types import Basic, Enumeration, Type, UnknownType, arithmetic, referred
 from checker.readers.code.cpp.values import Item, Lost, Num, Overloads, Place, type_of
 from checker.readers.code.executor import Label
 from checker.readers.code.reading import EntryReader
@@ -105,6 +105,9 @@ class SymbolHooks(Protocol):
     def variable(self, place: Place, entity: Entity) -> None:
         """Make an input of a variable at file level that some function assigns."""
 
+    def external(self, place: Place, entity: Entity) -> None:
+        """Give a symbol to a variable whose definition is not read."""
+
     def introduced(self, name: Node, value: Value) -> None: ...
 
     def defined(self, declared: Declarator, value: Value, start: Value | None) -> None:
@@ -119,8 +122,17 @@ class SymbolHooks(Protocol):
     def static(self, first: Place, name: Node) -> Value:
         """A static local, which holds what earlier calls left in it. `first` has the value that it starts with."""
 
+    def queried(self, result: Value, body: Node, site: Node) -> Value:
+        """Called with the result of a function that has no parameters and no object."""
+
     def started(self, place: Place, start: Value, site: Node) -> bool:
         """Start an object, an array or a tuple as a symbol of unknown type, if that is what `start` is."""
+
+    def constructed(self, place: Place, handed: Sequence[Value], site: Node) -> None:
+        """Start an object as the result of a constructor that cannot be read."""
+
+    def empty(self, type_: UnknownType, site: Node) -> Value:
+        """The value of `T{}`."""
 
     def loaded(self, place: Place, site: Node) -> Value | None: ...
 
@@ -136,6 +148,9 @@ class SymbolHooks(Protocol):
 
     def object_of(self, value: Value, site: Node) -> Place | None:
         """The object that a value of unknown type is or points to."""
+
+    def optional(self, owner: Value, method: str, arguments: Sequence[Value], site: Node) -> Value | None:
+        """The result of a method, if the object is a `std::optional` and the method only reads it."""
 
     def pointee(self, handle: Place, site: Node, *, is_indexed: bool) -> Value:
         """What `*` gives for an object of unknown type. If it `is_indexed`, the row that `[]` looks into."""
@@ -156,6 +171,9 @@ class SymbolHooks(Protocol):
     def unread_statement(
         self, tokens: Sequence[SourceToken], named: Sequence[Value], declared: Collection[str], jumps: Collection[str]
     ) -> None: ...
+
+    def undecided(self, entities: Sequence[Entity], arguments: tuple[Any, ...] | None) -> Any:
+        """What a name stands for, of whose declarations some are under an undecided `#if`."""
 
     def is_compiled(self, undecided: UndecidedIf) -> Expr: ...
 

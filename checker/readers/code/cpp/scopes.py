@@ -11,6 +11,7 @@ from typing import Any
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import Declarator
 from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.source.tokens import UndecidedIf
 
 
 class DeclarationKind(Enum):
@@ -38,6 +39,7 @@ class Entity:
     why: Unread | None = None
     is_constrained: bool = False
     is_internal: bool = False  # in an unnamed namespace
+    undecided: UndecidedIf | None = None  # the `#if` that `why` is about, if all of the declaration is in one arm
 
     @property
     def node(self) -> Node:

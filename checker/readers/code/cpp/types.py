@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, TypeAlias
@@ -23,11 +24,15 @@ class Basic(Enum):
 
 @dataclass(frozen=True)
 class UnknownType:
-    """A smart pointer or an atomic is not modelled, but in an expression it `acts_as` a pointer or a number."""
+    """A smart pointer or an atomic is not modelled, but in an expression it `acts_as` a pointer or a number.
+
+    An undeclared template argument may be a constant instead. In a review it then has the symbol `as_value`.
+    """
 
     name: str
     why: Unread | None = field(default=None, compare=False)
     acts_as: Type | None = field(default=None, compare=False)
+    as_value: Any = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -115,6 +120,7 @@ Type: TypeAlias = (
 Compound: TypeAlias = Array | Tuple | Class
 
 UNTYPED = UnknownType("")
+_OPTIONAL = re.compile(r"(?:\w*::)*[oO]ptional\s*<.*>")
 TEXTS = (Basic.TEXT, Basic.STRING, Basic.STRING_VIEW)
 
 
@@ -175,6 +181,13 @@ def arithmetic(type_: Type) -> Numeric | None:
     if isinstance(type_, Enumeration):
         return type_.underlying
     return type_ if isinstance(type_, Numeric) else None
+
+
+def held_by_optional(type_: Type) -> Type | None:
+    """The `T` of a `std::optional<T>`. For a library's own `optional`, it is not known. None for any other type."""
+    if not isinstance(type_, UnknownType) or not _OPTIONAL.fullmatch(type_.name):
+        return None
+    return type_.acts_as.target if isinstance(type_.acts_as, PointerTo) else UNTYPED
 
 
 def decayed(type_: Type) -> Type:

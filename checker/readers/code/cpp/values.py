@@ -296,6 +296,13 @@ class Standard(Value):
     arguments: tuple[Any, ...] = ()
 
 
+NO_VALUE = Standard("nullopt")
+
+
+def is_no_value(value: Value) -> bool:
+    return isinstance(value, Standard) and value.name == NO_VALUE.name
+
+
 def type_of(value: Value) -> Type:
     if isinstance(value, Num | Text | Place | Lost | Pointer | MapContent | Wrapped):
         return value.type

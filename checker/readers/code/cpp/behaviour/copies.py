@@ -98,6 +98,9 @@ class Copies:
         for name in self._names(place):
             name.changes.append(name)
 
+    def has_changed(self, place: Place) -> bool:
+        return bool(self._names(place)[-1].changes)
+
     def missed(self, place: Place) -> str:
         """Words for the changes that were made through other names. Empty if there are none."""
         numbers = (

@@ -18,6 +18,7 @@ from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import texts_held
 from checker.readers.code.cpp.types import (
     arithmetic,
+    held_by_optional,
 )
 from checker.readers.code.cpp.values import (
     Closure,
@@ -70,7 +71,10 @@ def flatten(
             names = "".join(spelled(it[len(value.path) :]) for it in paths)
             missed = objects.copies.missed(value) if value.storage in objects.symbols else ""
             shape = (
-                "*" * is_pointee(value) + (f"{names} in {{}}" if paths else "{}") + f" missed{missed}" * bool(missed)
+                "optional " * (objects.is_handle(value) and held_by_optional(value.type) is not None)
+                + "*" * is_pointee(value)
+                + (f"{names} in {{}}" if paths else "{}")
+                + f" missed{missed}" * bool(missed)
             )
             return parts(shape, held, (value.storage, value.path))
         case Pointer(target=Handle() as target, offset=None) if is_pointee(target):

@@ -15,12 +15,14 @@ from checker.readers.code.cpp.types import (
     PointerTo,
     Type,
     arithmetic,
+    held_by_optional,
 )
 from checker.readers.code.cpp.values import (
     MapContent,
     Num,
     Pointer,
     Text,
+    is_no_value,
 )
 from checker.readers.code.values import UNSET, Marker, Value, choose
 from checker.terms.domain import BOOLEANS
@@ -41,6 +43,8 @@ def hand_over(objects: Objects, values: Sequence[Value], call: Expr, site: Node,
         if isinstance(held, Content):
             return replace(held, version=call)
         flat, label = Flat(f"{LEFT}{count}", (call,)), f"what {site.text} leaves"
+        if is_no_value(held) or (isinstance(held, Num) and any(map(held_by_optional, (held.type, type_)))):
+            return Content(run.view(flat, label, site.at, domain_of(type_)))
         if isinstance(held, Pointer) and held.target:  # What it points to is handed over too.
             if not is_pointed_to:
                 return held

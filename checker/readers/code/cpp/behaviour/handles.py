@@ -12,6 +12,7 @@ from checker.readers.code.cpp.behaviour.casts import cast_pointer, checked
 from checker.readers.code.cpp.behaviour.copies import is_pointee
 from checker.readers.code.cpp.behaviour.layouts import MissingTypes
 from checker.readers.code.cpp.behaviour.objects import Objects
+from checker.readers.code.cpp.behaviour.optionals import optional_method, wrapped
 from checker.readers.code.cpp.numeric import BOOL, INT64
 from checker.readers.code.cpp.running import operators
 from checker.readers.code.cpp.running.scalars import convert
@@ -24,8 +25,9 @@ from checker.readers.code.cpp.types import (
     Type,
     UnknownType,
     arithmetic,
+    held_by_optional,
 )
-from checker.readers.code.cpp.values import Num, Place, Pointer, Text, type_of
+from checker.readers.code.cpp.values import Num, Place, Pointer, Text, is_no_value, type_of
 from checker.readers.code.names import is_logging
 from checker.readers.code.values import Opaque, Value
 from checker.terms.expr import FALSE, negate
@@ -44,6 +46,8 @@ class HandleOperations:
             return convert(m, objects.scalar(value, site), target, site)
         if not isinstance(value, Num) and (operand := run.symbol_of(objects.symbol_of(value, site) or FALSE)):
             self._missing_types.cast(operand.label, target, site)
+        if isinstance(target, UnknownType) and (optional := wrapped(objects, value, target, site)):
+            return optional
         if isinstance(target, UnknownType):
             if not isinstance(value, Num) or not target.name or value.type == target:
                 return None if isinstance(value, Opaque) else value
@@ -72,6 +76,8 @@ class HandleOperations:
 
     def operated(self, sign: str, left: Value, right: Value, site: Node, *, is_discarded: bool) -> Value | None:
         objects, m = self._objects, self._objects.m
+        if any(held_by_optional(type_of(it)) or is_no_value(it) for it in (left, right)):
+            return self._on_optionals(sign, left, right, site)
         if not (objects.is_handle(left) or objects.is_handle(right)):
             return None
         if sign == "<<" and is_discarded and site.kind == "binary_expression" and not _prints(left, site):
@@ -96,6 +102,13 @@ class HandleOperations:
         if isinstance(other, Num) or objects.is_handle(other):
             return operators.binary(m, sign, objects.number(left, site), objects.number(right, site), site, site.at)
         return self._calls.pure(sign, [left, right], BOOL if sign in _COMPARISONS else UNTYPED, site)
+
+    def _on_optionals(self, sign: str, left: Value, right: Value, site: Node) -> Value:
+        other = left if is_no_value(right) else right if is_no_value(left) else None
+        is_set = other and sign in _COMPARISONS and optional_method(self._objects, other, "has_value", [], site)
+        if isinstance(is_set, Num):
+            return is_set if sign == "!=" else Num(negate(is_set.expr), BOOL)
+        return self._calls.pure(sign, [left, right], BOOL, site)
 
     def as_numbers(self, values: Sequence[Value], site: Node) -> list[Value]:
         m = self._objects.m

@@ -7,12 +7,14 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from checker.design.context import RunContext
 from checker.readers.code.behaviour.recorder import Recorder, joined
 from checker.readers.code.behaviour.result import SMALL_LINES, Channel, Loops
 from checker.readers.code.behaviour.symbols import EQUALS, Flat, SymbolKind
 from checker.readers.code.cpp.behaviour.aliases import Aliases
+from checker.readers.code.cpp.behaviour.builds import Builds
 from checker.readers.code.cpp.behaviour.callbacks import call_back, hands_a_lambda, is_marked_block, unmarked
 from checker.readers.code.cpp.behaviour.calls import UnreadCalls, only_checks
 from checker.readers.code.cpp.behaviour.casts import cast_target
@@ -22,8 +24,11 @@ from checker.readers.code.cpp.behaviour.handles import HandleOperations
 from checker.readers.code.cpp.behaviour.hidden_changes import hides_a_change, is_changed_macro
 from checker.readers.code.cpp.behaviour.layouts import MissingTypes, changes_in, type_name
 from checker.readers.code.cpp.behaviour.objects import Objects
+from checker.readers.code.cpp.behaviour.optionals import as_plain_number, optional_method
 from checker.readers.code.cpp.behaviour.outputs import leaves
 from checker.readers.code.cpp.behaviour.purity import counts_characters
+from checker.readers.code.cpp.behaviour.sizes import TYPE_SIZES, UnknownSizes
+from checker.readers.code.cpp.behaviour.statics import Statics
 from checker.readers.code.cpp.behaviour.storage import Content, SymbolicMemory, domain_of
 from checker.readers.code.cpp.behaviour.strings import SEARCHES, search
 from checker.readers.code.cpp.declarators import Declarator
@@ -31,15 +36,15 @@ from checker.readers.code.cpp.interpreter import Interpreter
 from checker.readers.code.cpp.machine import Activation, Watch, unread
 from checker.readers.code.cpp.names.index import TranslationUnit, held_by
 from checker.readers.code.cpp.names.lookup import constructors, resolve, visible
-from checker.readers.code.cpp.numeric import INT64, UINT64
+from checker.readers.code.cpp.numeric import BOOL, INT64, UINT64
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.running.access import LENGTH
 from checker.readers.code.cpp.running.calls import NAME_KINDS, call_expression
-from checker.readers.code.cpp.running.expressions import type_measured
-from checker.readers.code.cpp.running.macro_names import is_guard, may_return
-from checker.readers.code.cpp.running.scalars import convert, load, typed_content
+from checker.readers.code.cpp.running.macro_names import is_branch_hint, is_guard, may_return
+from checker.readers.code.cpp.running.scalars import condition, convert, load, typed_content
+from checker.readers.code.cpp.running.special import classes_inside
 from checker.readers.code.cpp.running.unreadable import unreadable_statement
-from checker.readers.code.cpp.scopes import Entity
+from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity
 from checker.readers.code.cpp.source.pragmas import placed_in
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.source.tokens import SourceToken, UndecidedIf
@@ -51,28 +56,24 @@ from checker.readers.code.cpp.types import (
     Class,
     Compound,
     Map,
+    Qualified,
     Type,
     UnknownType,
+    held_by_optional,
     referred,
+    unqualified,
 )
-from checker.readers.code.cpp.values import Closure, Num, Overloads, Place, Pointer, Text, type_of
-from checker.readers.code.decoding import source_lines
+from checker.readers.code.cpp.values import NO_VALUE, Closure, Num, Overloads, Place, Pointer, Text, type_of
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import NOTHING, Opaque, Record, Value, options
 from checker.terms.domain import BOOLEANS
-from checker.terms.expr import FALSE, TRUE, Expr, all_of, ite, literal, negate
+from checker.terms.expr import FALSE, TRUE, Expr, ite, literal
 from checker.terms.facts import constant_value
 from checker.terms.location import Location
 
-_TYPE_SIZES = ("sizeof_expression", "alignof_expression")
 
-
-def _directive(context: RunContext, undecided: UndecidedIf) -> str:
-    return " ".join("".join(source_lines(context, undecided.at.path)[undecided.at.line - 1 :][:1]).split())
-
-
-def text_of_test(context: RunContext, undecided: UndecidedIf) -> str:
-    return f"{_directive(context, undecided)} {undecided.arm}"
+def _is_symbolic(held: Value) -> bool:
+    return isinstance(held, Content) or (isinstance(held, Num) and held_by_optional(held.type) is not None)
 
 
 class BehaviourInterpreter(Interpreter):
@@ -91,12 +92,13 @@ class BehaviourInterpreter(Interpreter):
         self.symbols = self
         self.missing_types = MissingTypes()
         self._handles = HandleOperations(self.objects, self._aliases, self.calls, self.missing_types)
-        self._files = context
+        self._builds = Builds(self, self.run, context)
+        self.sizes = UnknownSizes(self, self.run)
         self.first_values: list[tuple[str, Place, Location]] = []  # of the variables that are inputs
         self.compared_texts: list[str] = []  # the strings that the function compares something with
         self._unread: tuple[Sequence[SourceToken], Expr] | None = None  # the last unread statement or expression
         self.pragmas: dict[Node | None, Sequence[object]] = {}  # in each body that ran, and around the function
-        self._statics: dict[Node, int] = {}
+        self._statics = Statics(self.objects)
         self._discarded: set[Node] = set()
         self._ranges: set[Node] = set()
         self._elements = OpenElements(self.objects)
@@ -147,17 +149,17 @@ class BehaviourInterpreter(Interpreter):
 
     def evaluate(self, node: Node, is_read: bool = True) -> Value:
         self.site = node = without_brackets(node)
-        if node.kind == "offsetof_expression" and (offset := self._size(node)):
+        if node.kind == "offsetof_expression" and (offset := self.sizes.of(node)):
             return offset
         if node.kind == "call_expression" and "printf" in node["function"].text and counts_characters(node.tokens):
             unreadable_statement(self, node.tokens, unread(node, "stores a count"), may_declare=False)
             return NOTHING
         value = call_expression(self, node) if hands_a_lambda(node) else super().evaluate(node, is_read)
         self.site = node
-        if node.kind in NAME_KINDS and isinstance(value, Opaque) and not value.havocked and resolve(self, node) is None:
-            value = value if is_changed_macro(self, self.run.request, node.text) else self._undeclared(node)
-        elif node.kind in _TYPE_SIZES and isinstance(value, Num) and self.run.unknowns.within(value.expr):
-            value = self._size(node) or value
+        if node.kind in NAME_KINDS and isinstance(value, Opaque):
+            value = self._unread_name(node, value)
+        elif node.kind in TYPE_SIZES and isinstance(value, Num) and self.run.unknowns.within(value.expr):
+            value = self.sizes.of(node) or value
         elif isinstance(value, Opaque) and self._unread and self._unread[0] is node.tokens:
             value = self.objects.place(self.run.view(Flat("the value of", (self._unread[1],)), node.text, node.at))
         if (target := cast_target(node)) and self.objects.volatiles.is_spelled_in(target.tokens):
@@ -168,6 +170,18 @@ class BehaviourInterpreter(Interpreter):
             return replace(held, type=Array(row, None, "vector"))
         return value
 
+    def _unread_name(self, name: Node, value: Opaque) -> Value:
+        request, meaning = self.run.request, resolve(self, name)
+        if meaning is None and (chosen := self._builds.macro(name)):
+            return chosen
+        if meaning is None and not value.havocked and not is_changed_macro(self, request, name.text):
+            return self._undeclared(name)
+        found = visible(self, name.text) if name.kind == "identifier" and name.text not in request.changed else None
+        is_unparsed_member = isinstance(found, list) and all(
+            it.kind is DeclarationKind.UNREAD and isinstance(it.scope, Class) for it in found
+        )
+        return self._undeclared(name) if is_unparsed_member else value
+
     def _undeclared(self, name: Node) -> Value:
         """A member of a class that is not known in full, or else a constant of a missing header."""
         this, text = self.context.this, name.text
@@ -175,18 +189,11 @@ class BehaviourInterpreter(Interpreter):
         is_constant = "::" in text or text.upper() == text or (text[0] == "k" and text[1:2].isupper())
         if isinstance(this, Place) and is_open and not is_constant:
             return this.part(text, UNTYPED).named_by(name)
-        return replace(self.objects.place(self.run.view(Flat(text), text, name.at)), const=is_constant)
-
-    def _size(self, node: Node) -> Num | None:
-        """A size or an offset that is not known, but is the same on both sides."""
-        # The type of a part of an object may be unknown, and then that of the object stands for it.
-        named = (visible(self, it.text) for it in node.tokens if it.is_word)
-        types = [type_of(it) for it in named if isinstance(it, Value)]
-        types += [type_measured(self, node)] if node.kind in _TYPE_SIZES else []
-        texts = [node.text, *map(type_name, types)]
-        if changes_in(texts, self.run.request.changed):
-            return None
-        return Num(self.run.view(Flat(" ".join(texts)), node.text, node.at, UINT64.domain), UINT64)
+        # In a template, `T::value` is another constant for each `T`.
+        scope = visible(self, name.first.text) if "::" in text else None
+        owner = type_name(unqualified(scope)) if isinstance(scope, Type | Qualified) else ""
+        head = text.replace(name.first.text, owner, 1) if owner else text
+        return replace(self.objects.place(self.run.view(Flat(head), text, name.at)), const=is_constant)
 
     def _searched(self, method: str, site: Node, handed: Sequence[Value]) -> Value | None:
         """A search in a string input. Its result is known for each string that the code compares anything with."""
@@ -215,6 +222,14 @@ class BehaviourInterpreter(Interpreter):
             (): Content(self.run.view(Flat(name), name, site.at, domain_of(place.type), origin=SymbolKind.INPUT))
         }
 
+    def external(self, place: Place, entity: Entity) -> None:
+        if entity.word not in self.run.request.changed:
+            owner = next(it for it in entity.scope.outwards() if not isinstance(it, BlockScope))
+            name = f"{type_name(owner) if isinstance(owner, Class) else '::'.join(owner.path)}::{entity.word}".lstrip(
+                ":"
+            )
+            self.memory.fill(place, Content(self.run.view(Flat(name), name, entity.node.at, domain_of(place.type))))
+
     def introduced(self, name: Node, value: Value) -> None:
         if isinstance(value, Place) and value.storage not in self.objects.symbols:
             self.missing_types.declared(name, value.type)
@@ -235,12 +250,10 @@ class BehaviourInterpreter(Interpreter):
         return self.calls.lifetimes.destroy(variable, site)
 
     def static(self, first: Place, name: Node) -> Value:
-        if name not in self._statics:
-            self._statics[name] = len(self._statics)
-            for leaf in leaves(self, self.objects, f"the first value of {name.text}", first, name):
-                self.run.emit(Channel.HANDED, leaf.path, leaf.value, name.at)
-        flat = Flat(f"static {self._statics[name]} {name.text}")
-        return self.objects.place(self.run.view(flat, name.text, name.at, domain_of(first.type)), first.type)
+        return self._statics.variable(first, name)
+
+    def queried(self, result: Value, body: Node, site: Node) -> Value:
+        return result if self.context.typing else self._statics.setting(result, body, site)
 
     def started(self, place: Place, start: Value, site: Node) -> bool:
         """A constructor may make something else of the symbol, but that is the same on both sides."""
@@ -259,15 +272,38 @@ class BehaviourInterpreter(Interpreter):
         self.memory.fill(place, Content(symbol))
         return True
 
+    def constructed(self, place: Place, handed: Sequence[Value], site: Node) -> None:
+        classes = [it.name for it in classes_inside(self, place.type)]
+        if changed := changes_in([*classes, "sizeof"], self.run.request.changed):
+            why = unread(site, f"is built by a constructor that cannot be read, and `{changed[0]}` has changed")
+            handed = [*handed, self.unknown(INT64, why)]
+        made = self.calls.call(type_name(place.type), site, handed, place.type, is_discarded=False)
+        assert isinstance(made, Place)
+        self.memory.fill(place, self.memory.content(made))
+
+    def empty(self, type_: UnknownType, site: Node) -> Value:
+        """Each is an object of its own."""
+        if changes_in([type_.name], self.run.request.changed):
+            return self.unknown(type_, unread(site, "is of a type that cannot be read, and has changed"))
+        if held_by_optional(type_):
+            return NO_VALUE
+        label = f"{type_.name}{{}}"
+        made = self.run.unread_call(Flat(label), label, site.at, [], is_discarded=False)
+        return self.objects.place(made.node, type_)
+
     def loaded(self, place: Place, site: Node) -> Value | None:
         if self.objects.is_handle(place):
             return place
         held = self.memory.content(place)
-        if not any(isinstance(it, Content) for _, it in options(held)) and not self.objects.is_unsteady(place):
+        if not any(map(_is_symbolic, (it for _, it in options(held)))) and not self.objects.is_unsteady(place):
             return None
 
         def of(option: Value) -> Value:
-            typed = option if isinstance(option, Num) else self.objects.typed(option, place.type, site)
+            typed = (
+                as_plain_number(option, place.type)
+                if isinstance(option, Num)
+                else self.objects.typed(option, place.type, site)
+            )
             value = typed or typed_content(self, option, place, site)
             return self.objects.read_from(place, value, site, was_stored=not isinstance(option, Content))
 
@@ -293,6 +329,9 @@ class BehaviourInterpreter(Interpreter):
         if isinstance(held, Pointer) and held.target and held.offset is None:
             return held.target
         return self.objects.place(held.expr) if isinstance(held, Num) else None
+
+    def optional(self, owner: Value, method: str, arguments: Sequence[Value], site: Node) -> Value | None:
+        return None if self.context.typing else optional_method(self.objects, owner, method, arguments, site)
 
     def pointee(self, handle: Place, site: Node, *, is_indexed: bool) -> Value:
         if not self.objects.is_handle(handle):
@@ -322,7 +361,7 @@ class BehaviourInterpreter(Interpreter):
             self.run.entered.add(word)
         held = (held_by(body) for it in overloads.entities if (body := it.node.get("body")))
         is_small = all(not it or it[-1].at.line - it[0].at.line <= SMALL_LINES for it in held)
-        return self.run.request.follows(word, is_small)
+        return self.run.request.follows(word, is_small) and self._builds.rivals.isdisjoint(overloads.entities)
 
     def unread_call(self, site: Node, handed: Sequence[Value], returns: Type, *, is_macro: bool) -> Value | None:
         if self.context.typing:
@@ -338,6 +377,9 @@ class BehaviourInterpreter(Interpreter):
         )
         for type_ in map(type_of, handed):
             self.missing_types.derived(type_)
+        if callee and not field and len(handed) == 1 and is_branch_hint(name) and name not in self.run.request.changed:
+            self.assume(site.at, f"`{name}` only says how likely its test is")
+            return Num(condition(self, handed[0], site), BOOL)
         if name[1:] in SEARCHES and field and handed and (found := self._searched(name[1:], site, handed)):
             return found
         if callee and hides_a_change(self, self.run.request, callee, handed):
@@ -376,9 +418,7 @@ class BehaviourInterpreter(Interpreter):
                 run.fork(taken, partial(run.leave, label, result() if word == "return" else NOTHING))
 
     def is_compiled(self, undecided: UndecidedIf) -> Expr:
-        text = _directive(self._files, undecided)
-        arms = [
-            self.run.view(Flat(f"{text} {arm}"), text.lstrip("# "), undecided.at, BOOLEANS, usual=TRUE if arm else None)
-            for arm in range(undecided.arm + 1)
-        ]
-        return all_of(negate(arms[0]), arms[-1]) if arms[1:] else arms[0]
+        return self._builds.is_compiled(undecided)
+
+    def undecided(self, entities: Sequence[Entity], arguments: tuple[Any, ...] | None) -> Any:
+        return self._builds.meaning(entities, arguments)

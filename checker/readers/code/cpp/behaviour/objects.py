@@ -115,7 +115,7 @@ class Objects:
         if isinstance(field, Entity) and field.word in run.request.changed and field.declared.value:
             self.defaulted[field] = type_
         domain = domain_of(type_)
-        symbol = self.resolved(content, site.at, domain, stable=domain is None, then=then)
+        symbol = self.resolved(content, site.at, domain, stable=not arithmetic(type_), then=then)
         assert symbol
         if number := arithmetic(type_):
             run.numbers.update(it.name for it in run.symbols_in(symbol))
@@ -199,8 +199,13 @@ class Objects:
             test = self._past_changes(test, missed, self.label(subject), at, BOOLEANS)
         then = subject.versions if isinstance(subject, Handle) else None
         around = self._versions_around(content) if then is None else then
-        versions = [it for it in (content.version if content.steps else None, *around) if it]
-        return self.run.view(Flat("later test", (test, *versions)), "", at, BOOLEANS, usual=test) if versions else test
+        # A call on what a pointer points to leaves the pointer as it is.
+        is_changed = content.steps or (isinstance(subject, Place) and self.copies.has_changed(subject))
+        versions = [it for it in (content.version if is_changed else None, *around) if it]
+        label = getattr(self.run.symbol_of(test), "label", "a test")
+        return (
+            self.run.view(Flat("later test", (test, *versions)), label, at, BOOLEANS, usual=test) if versions else test
+        )
 
     def pointer(self, symbol: Expr, type_: PointerTo, at: Location) -> Pointer:
         self.pointers.add(symbol)

@@ -5,13 +5,14 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from itertools import pairwise
 from typing import TypeAlias
 
 from checker.readers.code.behaviour.outline import CallSite, FileOutline, OutlineItem, Store
 from checker.readers.code.cpp.model_functions import Body, bodies_in, first_arms, model_functions
+from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.outline import declarations_in, names_declared
 from checker.readers.code.cpp.source.pragmas import is_lasting
@@ -240,6 +241,11 @@ def _declarations(
     path: str, tokens: Sequence[SourceToken], scope: str, declared: dict[str, list[str]], tests: _Tests, outer: _Names
 ) -> Iterator[_Placed]:
     """All but the functions that have a body. `declared` gets the fields of each class. `outer` names the scopes."""
+    heads = {
+        (it.text, name.text)
+        for it, name, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
+        if after.text == "("
+    }
     for declaration in declarations_in(tokens):
         lines = _span(declaration)
         texts = [it.text for it in declaration]
@@ -256,9 +262,7 @@ def _declarations(
             mentions = _words([*declaration, *around]) - words | _layouts(declaration)
             is_prototype = is_function and (scope or not texts[0].isupper())
             if looks_like_macro(texts[0]) and text_at(declaration, 1) == "(":  # It may declare what it is handed.
-                handed = split_at_commas(declaration[2 : closing(declaration, 1)])
-                alone = _words([it[0] for it in handed if len(it) == 1])
-                words |= {it for it in alone if not _STANDARD_WORD.fullmatch(it)}
+                words |= _declared_by_macro(declaration, heads)
                 if text_at(declaration, closing(declaration, 1) + 1) == ".":  # as in `REGISTER(Op).Tiling(f)`
                     words = frozenset()
             elif is_function and "=" in texts:  # A prototype matters only through `virtual` and its default arguments.
@@ -293,6 +297,17 @@ def _declarations(
                 words = frozenset([*after, *(f"layout {it}" for it in after)])
                 yield lines, replace(layout, words=words, mentions=layout.mentions - words, scope=scope)
             yield from _declarations(path, declaration[place].holds or (), inner, declared, tests, (*outer, name))
+
+
+def _declared_by_macro(use: Sequence[SourceToken], heads: Set[tuple[str, str]]) -> set[str]:
+    """Any word that is an argument by itself. But `API(Status, Open, …)` only declares the file's `Status Open(…)`."""
+    handed = split_at_commas(use[2 : closing(use, 1)])
+    if function := next(
+        (name for it, name in pairwise(handed) if it and name and (it[-1].text, name[0].text) in heads), None
+    ):
+        return {function[0].text}
+    alone = _words([it[0] for it in handed if len(it) == 1])
+    return {it for it in alone if not (_STANDARD_WORD.fullmatch(it) or numeric_named(it))}
 
 
 def _layout(path: str, name: str, declaration: Sequence[SourceToken], around: Sequence[SourceToken]) -> OutlineItem:

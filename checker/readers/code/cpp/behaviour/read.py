@@ -19,13 +19,15 @@ from checker.readers.code.behaviour.recorder import Recorder
 from checker.readers.code.behaviour.result import Behaviour, Channel, Effect, Loops, ReadRequest
 from checker.readers.code.behaviour.skeleton import Skeleton
 from checker.readers.code.behaviour.symbols import Flat, SymbolKind
+from checker.readers.code.cpp.behaviour.builds import text_of_test
 from checker.readers.code.cpp.behaviour.changed_files import ChangedFiles
-from checker.readers.code.cpp.behaviour.interpreter import BehaviourInterpreter, text_of_test
+from checker.readers.code.cpp.behaviour.interpreter import BehaviourInterpreter
 from checker.readers.code.cpp.behaviour.loop_cells import LoopCells
 from checker.readers.code.cpp.behaviour.moved_members import certain_moves, spellings
 from checker.readers.code.cpp.behaviour.objects import THIS
 from checker.readers.code.cpp.behaviour.outputs import in_order_of_writing, leaves
 from checker.readers.code.cpp.behaviour.purity import Purity
+from checker.readers.code.cpp.behaviour.sizes import OPEN_TYPE
 from checker.readers.code.cpp.behaviour.skeleton import skeleton_of
 from checker.readers.code.cpp.behaviour.storage import Content, domain_of
 from checker.readers.code.cpp.behaviour.vendor_maths import missing_helpers
@@ -230,7 +232,7 @@ class _Call:
                 if default:
                     m.missing_types.add(f"the default of `{name}`", default.text)
                 if name or not parameter.kind.startswith("optional"):
-                    texts.append(f"Any{len(texts)}" if is_asked else "int32_t")
+                    texts.append(f"{OPEN_TYPE}{len(texts)}" if is_asked else "int32_t")
                     m.run.fixed |= {} if is_asked else {f"`{name or 'a type'}` is `int32_t`": None}
             else:
                 declared = declared_by(parameter)[0]

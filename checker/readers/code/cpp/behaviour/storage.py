@@ -15,6 +15,7 @@ from checker.readers.code.cpp.types import (
     Enumeration,
     Type,
     arithmetic,
+    held_by_optional,
 )
 from checker.readers.code.cpp.values import (
     Num,
@@ -105,7 +106,8 @@ class SymbolicMemory(Memory):
 
 
 def domain_of(type_: Type) -> Domain | None:
-    """The values of a type, if it is a number."""
+    """The values of a type, if it is a number or may hold one."""
+    type_ = held_by_optional(type_) or type_
     if isinstance(type_, Enumeration) and 0 < len(type_.bound) <= MAX_CHOICES:
         values = [value for member in type_.bound.values() if (value := fixed_value(member)) is not None]
         if len(values) == len(type_.bound):

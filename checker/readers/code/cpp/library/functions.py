@@ -301,11 +301,14 @@ _RULES: dict[str, _Rule] = {
     "clamp": ((3,), _extreme),
     "get": ((1,), _get),
     "swap": ((2,), _swap),
-    "assert": ((1,), _assert),
+    **dict.fromkeys(("assert", "__builtin_assume"), ((1,), _assert)),
     "strcmp": ((2,), _compare_strings),
     "accumulate": ((3, 4), _accumulate),
     "fill": ((3,), _fill),
     # For shipped stubs: whether a variable has no value on any path.
     "__builtin_is_unset": ((1,), _is_unset),
-    "__builtin_expect": ((2,), lambda call: load(call.m, call.arguments[0], call.site)),
+    **dict.fromkeys(
+        ("__builtin_expect", "__builtin_expect_with_probability"),
+        ((2, 3), lambda call: load(call.m, call.arguments[0], call.site)),
+    ),
 }

@@ -37,6 +37,8 @@ Arguments = tuple[Any, ...]
 
 def realize(m: Machine, entities: Sequence[Entity], arguments: Arguments | None) -> Any:
     """A field stands for its own `Entity`, as it needs an object."""
+    if m.symbols and any(it.why for it in entities) and (found := m.symbols.undecided(entities, arguments)) is not None:
+        return found
     imports = [imported(m, entity) for entity in entities if entity.kind is DeclarationKind.IMPORT]
     functions = [entity for entity in entities if entity.kind is DeclarationKind.FUNCTION]
     functions += [entity for found in imports if isinstance(found, Overloads) for entity in found.entities]

@@ -75,6 +75,7 @@ class TranslationUnit:
         self.path, self.files = path, preprocessed.files
         self.is_c = path.endswith(".c")
         self._preprocessed = preprocessed
+        self.missing_headers = preprocessed.missing
         self.misses_headers = bool(preprocessed.missing)
         # Only `<math.h>` puts the overloads for `float` outside `std`. GPU compilers include it unasked.
         self.has_global_overloads = (
@@ -165,9 +166,10 @@ class TranslationUnit:
             why = own.unread if own else None
             # With only its first arms it may parse. It is unread even so, but what it holds can then be found.
             shown = node or (self._parse(_first_arms(declaration), scope) if own else None)
+            arm = own if node and all(token.undecided == own for token in declaration) else None
             is_added = shown is not None and self.add(
                 shown,
-                Entity(DeclarationKind.UNREAD, "", Declarator(shown), scope, order, why=why, is_internal=is_internal),
+                Entity(DeclarationKind.UNREAD, "", Declarator(shown), scope, order, (), why, False, is_internal, arm),
             )
             if node is None or not is_added:
                 self._add_unread(declaration, scope, order)

@@ -30,6 +30,7 @@ from checker.readers.code.cpp.types import (
     Qualified,
     ReferenceTo,
     Type,
+    UnknownType,
     Wrapper,
     class_around,
     unqualified,
@@ -316,7 +317,10 @@ def template_argument(m: Machine, node: Node) -> Any:
         is_value = isinstance(meaning, Value) and not isinstance(meaning, Opaque)
         expression = parse_expression(node.tokens) if is_value or (is_name and meaning is None) else None
         if expression is None or not (is_value or m.is_given(expression)):
-            return _written_type(m, declared_by(node)[0])
+            type_ = _written_type(m, declared_by(node)[0])
+            if m.symbols and expression and isinstance(type_, UnknownType):
+                return replace(type_, as_value=m.evaluate(expression))
+            return type_
         node = expression
     with m.within(m.context._replace(typing=False)):
         return load(m, m.evaluate(node), node)

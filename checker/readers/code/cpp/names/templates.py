@@ -24,6 +24,7 @@ from checker.readers.code.cpp.types import (
     ReferenceTo,
     Tuple,
     UnknownType,
+    arithmetic,
     inner_types,
     is_known,
     is_same,
@@ -236,6 +237,8 @@ class Deduction:
         if declared is None:
             return None if isinstance(argument, Value) else argument
         self._note_substitution(declared.owner.get("type"), type_)
+        if isinstance(argument, UnknownType) and argument.as_value and arithmetic(type_):
+            return convert(m, argument.as_value, type_, declared.owner)
         if isinstance(argument, UnknownType):
             return m.unknown(type_, argument.why or unread(declared.name or declared.owner, "is not known"))
         if isinstance(argument, Value):

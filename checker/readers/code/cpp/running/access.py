@@ -121,6 +121,9 @@ def _too_many(site: Node) -> Unread:
 
 
 def dereference(m: Machine, pointer: Value, site: Node, index: Expr | None = None) -> Value:
+    if m.symbols and index is None and (held := m.symbols.optional(pointer, "value", [], site)):
+        return held
+
     def target(option: Value) -> Value:
         found = _pointed_to(m, option, site, index)
         return (_stand_in(pointer, index, site) or found) if isinstance(found, Opaque) else found

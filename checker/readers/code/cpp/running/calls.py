@@ -180,6 +180,8 @@ def _names_a_member(m: Machine, site: Node) -> bool:
 
 
 def _call_member(m: Machine, owner: Value, field: Node, arguments: Sequence[Value], site: Node) -> Value:
+    if m.symbols and (known := m.symbols.optional(owner, last_word(field), arguments, site)):
+        return known
     owner = as_object(m, owner, site)
     is_open = m.symbols and isinstance(type_of(owner), UnknownType)
     owner = (m.symbols and is_open and m.symbols.object_of(owner, site)) or owner

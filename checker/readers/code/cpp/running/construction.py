@@ -115,6 +115,9 @@ def _by_constructor(
         function = function if all(derives_from(type_of(it), place.type) for it in arguments[:1]) else None
     function = function and with_body(m, function)
     if function is None or not function.main.body:
+        if m.symbols and written and not m.context.typing:
+            m.symbols.constructed(place, [*arguments, Overloads(tuple(written))], site)
+            return
         why = why or unread(site, "is built by a constructor that cannot be read")
         unreadable_call(m, site, arguments, why=why, word=written[0].word if written else "")
         m.memory.fill(place, BLANK if m.is_in_rule_file(site) else Opaque(why, tuple(arguments)))

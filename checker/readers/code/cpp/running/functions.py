@@ -93,6 +93,8 @@ def invoke(
     defaults = [_default(m, function, place) for place in range(len(arguments), len(main.types))]
     routine = ReadyBody(entity, name, main.scope, main.parameters, main.types, main.returns, body, this, first)
     result = run_routine(m, routine, [*arguments, *defaults], site)
+    if m.symbols and not main.types and this is None and site.kind == "call_expression":
+        result = m.symbols.queried(result, body, site)
     if entity.node.is_shipped:
         return m.run.each(result, partial(_from_getter, m, site))
     if isinstance(main.returns, Class) and entity.node.says("const"):

@@ -28,10 +28,12 @@ from checker.readers.code.cpp.types import (
     arithmetic,
     decayed,
     derives_from,
+    held_by_optional,
 )
 from checker.readers.code.cpp.values import (
     BLANK,
     EMPTY,
+    NO_VALUE,
     ZERO,
     Closure,
     Initializer,
@@ -201,6 +203,8 @@ def initialize(m: Machine, place: Place, start: Value | None, site: Node, name: 
     elif start is None:
         if m.symbols and type_ is Basic.STRING:
             m.memory.write(place, Text(literal(""), type_))
+        elif m.symbols and held_by_optional(type_):
+            m.memory.write(place, NO_VALUE)
     elif isinstance(type_, ReferenceTo):
         m.memory.write(place, address(m, bind(m, type_, start, site)))
     elif isinstance(type_, PointerTo) and isinstance(start, Initializer) and _is_pointed_to(start):
@@ -208,12 +212,17 @@ def initialize(m: Machine, place: Place, start: Value | None, site: Node, name: 
         m.memory.write(place, convert(m, array, type_, site))
     elif isinstance(type_, Map) and isinstance(start, Initializer):
         m.memory.write(place, _table(m, type_, start, site))
-    elif isinstance(type_, UnknownType) and isinstance(start, Initializer) and start.items:
+    elif isinstance(type_, UnknownType) and isinstance(start, Initializer) and _takes_a_constructor(m, type_, start):
         # In a review, two objects are the same only if their lists have the same form.
         form = [Standard(f"{start.is_braced} {[it.designator for it in start.items]}")] if m.symbols else []
         m.memory.fill(place, unreadable_call(m, site, [*start.values, *form], type_))
     else:
         m.memory.write(place, with_name(m, _copied(m, start, type_, site), name, site.at))
+
+
+def _takes_a_constructor(m: Machine, type_: UnknownType, start: Initializer) -> bool:
+    """A review knows what an optional makes of one value."""
+    return len(start.items) > (1 if m.symbols and held_by_optional(type_) else 0)
 
 
 def _is_pointed_to(items: Initializer) -> bool:

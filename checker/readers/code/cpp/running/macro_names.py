@@ -16,6 +16,8 @@ _LOGS_UNDER_A_TEST = re.compile(r"LOG_IF(?:$|_EVERY|_FIRST)")
 _ANSWERS = re.compile(r"get|query|read|fetch|load|parse|find|fill|calc|calculate|compute|estimate|alloc|allocate")
 _ENDINGS = frozenset({"throw", "fatal"})
 _CONDITIONS = frozenset({"if", "on", "unless", "check", "or"})
+_ASSERTING = frozenset({"assert", "dassert", "assume"})
+_HINT = re.compile(r"(?:\w*_)?(?:(?:un)?likely|predict_(?:true|false))_*", re.IGNORECASE)
 _FATAL_LEVELS = frozenset({"FATAL", "QFATAL"})
 
 
@@ -32,6 +34,11 @@ def may_return(name: str) -> bool:
         _CHECKS.search(name) and not _LOGS_UNDER_A_TEST.search(name) and not _ENDINGS.intersection(words_of(name))
     )
     return looks_like_macro(name) and bool(_RETURNS.search(name) or is_check)
+
+
+def is_branch_hint(name: str) -> bool:
+    """Whether it gives the truth of its argument, as `unlikely` and `SDK_PREDICT_TRUE` do."""
+    return bool(_HINT.fullmatch(name)) and (looks_like_macro(name) or name.strip("_") in ("likely", "unlikely"))
 
 
 def runs_later(name: str) -> bool:
@@ -58,7 +65,7 @@ def ends_the_call(use: Sequence[SourceToken]) -> bool:
 def is_guard(use: Sequence[SourceToken]) -> bool:
     """Whether it ends the call if some test fails, as `THROW_IF`, `LOG_IF(FATAL, ...)` and `SDK_ASSERT` do."""
     name, words = use[0].text, set(words_of(use[0].text))
-    if "assert" in words and "static" not in words:
+    if words & _ASSERTING and "static" not in words:
         return not may_return(name)
     return bool(words & _CONDITIONS and (words & _ENDINGS or _logs_fatally(use))) and not may_return(name)
 

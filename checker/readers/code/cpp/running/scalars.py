@@ -128,6 +128,8 @@ def zero(m: Machine, type_: Type, site: Node) -> Value:
         return _member(Num(literal(0, site.at), type_), type_)
     if isinstance(type_, PointerTo):
         return Pointer(type_, is_null=TRUE)
+    if m.symbols and isinstance(type_, UnknownType) and not m.context.typing:
+        return m.symbols.empty(type_, site)
     return m.unknown(type_, unread(site, "has no known value"))
 
 
@@ -139,6 +141,8 @@ def condition(m: Machine, value: Value, site: Node) -> Expr:
 
 def convert(m: Machine, value: Value, target: Type, site: Node, at: Location | None = None) -> Value:
     """For a `Numeric` or an `Enumeration` the result is always a `Num`."""
+    if m.symbols and target == BOOL and (is_set := m.symbols.optional(value, "has_value", [], site)):
+        return is_set
     return m.run.each(load(m, value, site), lambda option: _convert(m, option, target, site, at or site.at))
 
 

@@ -103,6 +103,8 @@ def _first_value(m: Machine, entity: Entity, name: Node) -> Value:
     is_in_class = isinstance(entity.scope, Class) and not declared.owner.says("inline")
     if declared.owner.says("extern") or is_in_class or is_for_one_instance(entity):
         m.memory.fill(place, Lost(unread(name, "is defined in a file that is not included"), type=type_))
+        if m.symbols:
+            m.symbols.external(place, entity)
     else:
         m.memory.fill(place, ZERO)
         initialize(m, place, None, name)

@@ -35,12 +35,16 @@ class TooLarge(Exception):
 
 @dataclass(frozen=True)
 class Macro:
-    """`parameters` is None for a macro with no brackets. The last parameter of a `variadic` one takes the rest."""
+    """`parameters` is None for a macro with no brackets. The last parameter of a `variadic` one takes the rest.
+
+    Under an undecided `#if`, `arms` has the definitions that it may have.
+    """
 
     body: Sequence[SourceToken]
     parameters: tuple[str, ...] | None = None
     variadic: bool = False
     undecided: UndecidedIf | None = None
+    arms: tuple[Macro, ...] = ()
 
     @property
     def acts(self) -> bool:

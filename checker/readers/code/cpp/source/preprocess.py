@@ -327,9 +327,12 @@ class Preprocessor:
     def _merged(self, name: str, macro: Macro) -> Macro:
         """Of the definitions in two arms, keep the one that shows best what a use of the macro may do."""
         earlier = self.macros.table.get(name)
-        if macro.undecided and earlier and (not macro.body or (earlier.acts and not macro.acts)):
-            return replace(earlier, undecided=_another_arm(macro.undecided))
-        return macro
+        if not macro.undecided:
+            return macro
+        arms = (*(earlier.arms or (earlier,) if earlier else ()), macro)
+        if earlier and (not macro.body or (earlier.acts and not macro.acts)):
+            return replace(earlier, undecided=_another_arm(macro.undecided), arms=arms)
+        return replace(macro, arms=arms)
 
     def _include(self, words: Line, directive: SourceToken, undecided: UndecidedIf | None) -> None:
         include = include_of(words, directive.at)

@@ -10,6 +10,7 @@ from fnmatch import fnmatchcase
 from functools import cache
 from importlib.resources import files
 
+from checker.readers.code.cpp.source.macros import Macros, parse_definition
 from checker.readers.code.cpp.source.tokens import InStub, SourceToken, lines_of
 from checker.terms.memo import per_run
 
@@ -25,6 +26,18 @@ def lines_of_set(name: str, path: str) -> list[list[SourceToken]]:
     """The set's headers in the order of their names, as they stand before the file `path`."""
     at, text = InStub(path, 1), "\n".join(text for file, text in _texts(name).items() if file.endswith(".h"))
     return [[token._replace(at=at) for token in line] for line in lines_of(text, name)]
+
+
+@per_run
+def expanded_set(name: str, path: str) -> list[SourceToken]:
+    """The declarations of the set by itself."""
+    macros, tokens = Macros(), list[SourceToken]()
+    for line in lines_of_set(name, path):
+        if line[0].text != "#":
+            tokens += line
+        elif line[1].text == "define":
+            macros.table[line[2].text] = parse_definition(line[3:], None)
+    return macros.expand(tokens)
 
 
 def stands_for(name: str, header: str) -> bool:

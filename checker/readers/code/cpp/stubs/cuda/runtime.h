@@ -18,6 +18,10 @@
     inline name##2 make_##name##2(type x, type y) { return {x, y}; } \
     inline name##3 make_##name##3(type x, type y, type z) { return {x, y, z}; } \
     inline name##4 make_##name##4(type x, type y, type z, type w) { return {x, y, z, w}; }
+STAND_IN_VECTORS(char, signed char)
+STAND_IN_VECTORS(uchar, unsigned char)
+STAND_IN_VECTORS(short, short)
+STAND_IN_VECTORS(ushort, unsigned short)
 STAND_IN_VECTORS(int, int)
 STAND_IN_VECTORS(uint, unsigned int)
 STAND_IN_VECTORS(float, float)
