@@ -11,6 +11,7 @@ TWO_ARMS = MISSING + "#ifdef SDK_BIG\nlong g(long n) { return n * 2; }\n#else\nl
 UNBUILT = "struct S { S(long); long x; };"
 ROUNDING = "template <int M> long up(long n) { return (n + M - 1) / M * M; }"
 SETTING = "long Off() { static long cache = -1; if (cache < 0) return sdk::Load(&cache); return cache; }"
+POINTED = "struct C { double r; double g() { return r * 2; } };"
 CUDA = "#include <cuda_runtime.h>"
 
 
@@ -32,6 +33,14 @@ PROVED = {
     ),
     "a number that becomes optional": function("return «n¦*n» * 2;", "«long¦sdk::optional<long>» n"),
     "a cached setting": function("return «Off() * n¦n * Off()»;", before=SETTING),
+    "a test for null": function("return «p¦p != nullptr» ? n * 2 : 1;", "sdk::Ptr p, long n"),
+    "a method behind a smart pointer": function(
+        "return «c->g()¦c.get()->r * 2» * n;", "std::shared_ptr<C> c, long n", POINTED
+    ),
+    "a smart pointer for a pointer": function(
+        "return c ? c->g() * n : 0;", "«C*¦std::shared_ptr<C>» c, long n", POINTED
+    ),
+    "a number behind a smart pointer": function("return «*p¦p.get()[0]» * 2;", "std::unique_ptr<double>& p"),
     "a branch hint": function("return «n > 4¦SDK_PREDICT_FALSE(n > 4)» ? n * 2 : 1;"),
     "a branch hint in lower case": function("if («n¦unlikely(n)») return n * 2; return 1;"),
     "an assumption": function("«¦ASSUME(n < 9);» long t = 1; while (t < n) t *= 2; return t;"),
@@ -55,6 +64,15 @@ CHANGED = {
     "a switch by a cached setting": function("return n > 4«¦ && !Off()» ? n * 2 : 1;", before=SETTING),
     "a switch by a setting that is read once": function(
         "return n > 4«¦ && !Off()» ? n * 2 : 1;", before="long Off() { static long is = sdk::Env(); return is; }"
+    ),
+    "a branch for the least number": function("return sdk::G() == INT64_MIN ? n * «2¦3» : n;"),
+    "a branch for a variable's least number": function("long x = sdk::G(); return x == INT64_MIN ? n * «2¦3» : n;"),
+    "a branch for the largest size": function("size_t x = sdk::G(); return x == SIZE_MAX ? n * «2¦3» : n;"),
+    "a fraction behind a smart pointer": function(
+        "return «c->r¦std::floor(c->r)» * 2;", "std::shared_ptr<C> c", POINTED
+    ),
+    "a switch that later calls see": function(
+        "e.on = n > 4«¦ && !sdk::Off()»; if (n > 9 && e.start()) e.on = false; return n * 2;", "sdk::T& e, long n"
     ),
     "a test under a hint": function("return SDK_LIKELY(n > «4¦5») ? n * 2 : 1;"),
     "a factor of an undecided constant": function("return n * kPage * «2¦3»;", before=CONSTANT),
@@ -111,6 +129,47 @@ def test_a_witness_has_the_size_that_a_stub_set_gives(review):
     (finding,) = review({"m.cpp": function("return n * sizeof(int4) * «2¦3»;", before=CUDA)}).of_kind("mismatch")
     assert "is 48, but was 32" in finding["message"]
     assert finding["witness"] == {"n": 1}
+
+
+@pytest.mark.parametrize(
+    ("start", "verdict"),
+    [
+        ("void Init() { «¦pages_ = Pages(kind_);» }", "unknown"),
+        ("S(long k) : kind_(k)«¦, pages_(Pages(k))» { Check(); }", "unknown"),
+        ("S(long k) : kind_(k)«¦, pages_(Pages(k))» {}", "unknown"),
+        ("void Init(long n) { «¦pages_ = n;» }", "refuted"),
+    ],
+)
+def test_a_new_member_may_cache_what_the_function_computed(review, start, verdict):
+    method = "long f() { return «Pages(kind_)¦pages_» * 2; }"
+    text = f"long Pages(long k) {{ return k * 4; }}\nstruct S {{ long kind_;«¦ long pages_;»\n{start}\n{method} }};"
+    assert review({"m.cpp": text}).verdicts("S::f") == {verdict}
+
+
+BODY = "(long n) { return «n * k¦n * std::floor(k)»; }"
+HARD_TO_NAME = {
+    "P::f": [
+        "template <int D> struct P { double k; template <class T> long f(long n); };\n"
+        "template <> template <class T> long P<2>::f" + BODY,
+        "template <class A> struct P { A k; long f(long n); };\ntemplate <> long P<double>::f" + BODY,
+        "template <class A, class B> struct P;\ntemplate <class A> struct P<A, long> { double k; long f" + BODY + " };",
+        "template <class A, int N> struct P;\ntemplate <int N> struct P<char, N> { double k; long f(long n); };\n"
+        "template <int M> long P<char, M>::f" + BODY,
+        "template <class A> struct P;\ntemplate <> struct P<sdk::X> { double k; long f" + BODY + " };",
+        "struct P { double k SDK_GUARDED_BY(lock); long f" + BODY.replace(")", ") const SDK_HOLDS(lock)", 1) + " };",
+    ],
+    "f": [
+        "template <class T> long f(T k, long n);\ntemplate <> long f<double>" + BODY.replace("(", "(double k, ", 1),
+        "template <class T, std::enable_if_t<std::is_floating_point_v<T>, int> = 0> long f"
+        + BODY.replace("(", "(T k, ", 1),
+    ],
+}
+
+
+@pytest.mark.parametrize(("name", "text"), [(name, it) for name, texts in HARD_TO_NAME.items() for it in texts])
+def test_specializations_and_annotated_functions_are_read_with_their_types(review, name, text):
+    (finding,) = review({"m.cpp": text}).of_kind("mismatch")
+    assert (finding["subject"], finding["severity"]) == (name, "error")
 
 
 def test_a_prototype_in_a_macro_does_not_change_its_types(review):

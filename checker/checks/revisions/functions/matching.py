@@ -340,11 +340,17 @@ class Matching:
             matches = apply(Op.EQ, shared.text, head.removeprefix(EQUALS)) if shared and shared.text else FALSE
         elif shared and shared.text and not shared.usage.is_number:
             matches = apply(Op.NE, shared.text, "")
+        elif shared and is_none is not FALSE and _is_pointer(shared.usage):
+            matches = TRUE
         elif shared and shared.usage.length and shared.symbol.origin is SymbolKind.INPUT:
             matches = apply(Op.NE, self._value(*shared.usage.length), 0)
         else:
             matches = node if shared and node.data.domain == BOOLEANS else apply(Op.NE, node, 0)
         return all_of(negate(is_none), matches)
+
+
+def _is_pointer(usage: SymbolUsage) -> bool:
+    return any(it.may_be_pointer for it in usage.symbols)
 
 
 def _expressions(behaviour: Behaviour) -> Iterable[Expr]:

@@ -99,6 +99,7 @@ class Pairing:
         gone = [it for it in old if it not in new and it not in renamed]
         come = [it for it in new if it not in old and it not in renamed.values()]
         selection = self._selection
+        caches = [self._caches(0, touched.new, touched.old), self._caches(1, touched.old, touched.new)]
         requests = (
             ReadRequest(
                 passed=dict(_passed(definition, names, [*outlines.values(), *selection.others.values()])),
@@ -115,12 +116,26 @@ class Pairing:
                 reordered=self._reordered,
                 same_imports=self._same_imports,
                 moved=self._moved,
+                caches=caches[side],
             )
             for side, (definition, names, outlines) in enumerate(
                 [(touched.old, gone, selection.old), (touched.new, come, selection.new)]
             )
         )
         return Renames(renamed, self._attributes, self._unpaired), next(requests), next(requests)
+
+    def _caches(self, side: int, other: OutlineItem, own: OutlineItem) -> frozenset[str]:
+        """The members that only this side has, and computes with a name which its function no longer needs."""
+        lacking = {it for it in other.mentions - own.mentions if it.isidentifier()}
+        outlines = (self._selection.new if side else self._selection.old).values()
+        fields = {word for words in self._declared[side].values() for word in words} & self._unpaired[side]
+        return frozenset(
+            word
+            for word in fields & own.mentions
+            if any(
+                not lacking.isdisjoint(_assigned_from(it, word)) for outline in outlines for it in outline.definitions
+            )
+        )
 
     def has_new_neighbours(self, touched: Touched) -> bool:
         """Whether it has moved to another class or to an existing file, where its names may mean other things."""
@@ -141,6 +156,13 @@ class Pairing:
         calls = [it.arguments for outline in outlines for it in outline.calls if it.word in function.words]
         is_keyword_only = function.syntax[1:3] == ("*", ",") or function.syntax[1:5] == ("self", ",", "*", ",")
         return is_keyword_only or (bool(calls) and not any(0 in it for it in calls))
+
+
+def _assigned_from(function: OutlineItem, member: str) -> list[str]:
+    """The tokens of what C++ assigns to the member, or starts it with."""
+    text = " ".join(function.syntax) if function.function and member in function.mentions else ""
+    found = re.findall(rf"\b{member} = ([^;]*) ;|[:,] {member} [({{] ([^;]*?)(?= , \w+ [({{]| ;|$)", text)
+    return [word for each in found for it in each for word in it.split()]
 
 
 def _reworked(gone: frozenset[Formula], come: frozenset[Formula], names: set[str]) -> Iterator[str]:

@@ -162,14 +162,14 @@ class Reviewer:
             sides = read(Loops.AS_SYMBOLS, -LARGEST)
         if (highest := max(it.highest_tested for it in sides)) > LARGEST:
             requests = [replace(it, highest=highest) for it in requests]
-            sides = read(Loops.AS_SYMBOLS, -LARGEST)
+            sides = read(Loops.AS_SYMBOLS, -highest)
         for side in (NEW, OLD):
             if why := sides[side].unread or (all(it.is_broken for it in sides) and sides[side].doubt):
                 return self._unread(row, side, why)
         best, modes = None, [Loops.UNROLLED, Loops.SOLVED]
         # With other arguments for such a call, only the reading that follows it is likely to decide.
         if sides[OLD].stubbed_calls != sides[NEW].stubbed_calls:
-            again = read(modes.pop(0), -LARGEST)
+            again = read(modes.pop(0), -max(highest, LARGEST))
             other = None if any(it.unread for it in again) else compare(again)
             best, sides, modes = (other, again, []) if other and other.outcome.refuted else (None, sides, modes)
         best = best or compare(sides)

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from checker.checks.revisions.functions.domains import NEW
 from checker.checks.revisions.functions.matching import Matching, Shared, folded
 from checker.readers.code.behaviour.result import Effect
 from checker.readers.code.behaviour.symbols import SymbolKind
@@ -19,6 +20,7 @@ from checker.terms.expr import Expr, Op, literal
 from checker.terms.facts import Sort, sort_of
 from checker.terms.walk import postorder, rewrite, unwrapped, written_inputs
 
+MAX_CALLS = 8  # whose operands are searched
 MAX_UNKNOWNS = 3  # in one switch
 
 
@@ -26,6 +28,13 @@ def mark_switches(matching: Matching, outputs: Sequence[Sequence[Effect]]) -> No
     """Set `is_switch` on the unknowns of each test that, when it is off, leaves an output as the other side has it."""
     earlier = {(it.path, it.channel): it.value for it in outputs[0]}
     pairs = [(earlier[it.path, it.channel], it.value) for it in outputs[1] if (it.path, it.channel) in earlier]
+    # Calls that are handed what a switch decides are not the same on both sides, and may hide it in the outputs.
+    calls = [
+        it for it in dict.fromkeys(matching.shared.values()) if not it.is_known and it.operands and NEW in it.sides
+    ]
+    for call in calls[:MAX_CALLS]:
+        if (peer := matching.counterpart(call)) and len(peer.operands) == len(call.operands):
+            pairs += [it for it in zip(peer.operands, call.operands, strict=True) if it[0] is not it[1]]
     for plain, switched in (*pairs, *(it[::-1] for it in pairs)):
         lone = matching.unknown_in(switched)
         if 0 < len(lone) <= MAX_UNKNOWNS and not matching.unknown_in(plain) and _are_apart(matching, lone, switched):

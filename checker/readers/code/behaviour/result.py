@@ -41,6 +41,7 @@ class ReadRequest:
     `lone_keys` are the attributes and keys that only this side spells. The `recomputed` attributes are stored by other
     formulas on the two sides, so they are no inputs: each has the value that its constructor gives it, or is unread.
     `same_imports` has the changed names that are imported from one place on both sides, and their assigned parts.
+    `caches` are the members of this side alone that may hold what the other side computes in the function.
     `switch` is a macro that is off by default, and that this reading defines.
     """
 
@@ -61,6 +62,7 @@ class ReadRequest:
     moved: Mapping[str, str] = field(default_factory=dict)
     lone_keys: frozenset[str] = frozenset()
     recomputed: frozenset[str] = frozenset()
+    caches: frozenset[str] = frozenset()
     skipped: frozenset[str] = frozenset()
     is_shallow: bool = False
     lowest: int = -LARGEST
@@ -119,7 +121,7 @@ class Behaviour:
     `unread_types` has, for each thing whose type or base class cannot be read, how the code spells those.
     `premises` has what a proof needs to be equal where both sides have it, under the words to say if it is not.
     A second line of those only tells two premises apart.
-    `highest_tested` is the largest number that a symbol is tested for, even in a branch that the reading left out.
+    `highest_tested` is the farthest from 0 that a symbol is tested for, even in a branch that the reading left out.
     """
 
     at: Location

@@ -71,6 +71,7 @@ class Symbol:
     is_ratio: bool = False  # real even if only one side shows it
     is_boolean: bool = False
     seems_boolean: bool = False  # It is compared with True or False. A witness may presume so, and a proof may not.
+    may_be_pointer: bool = False  # so that, if the code compares it with None, it is true wherever it is not that
     is_text: bool = False
     seems_text: bool = False  # It is used as a string, so a witness shows it as one.
     is_asked: bool = False  # of a test: the code itself makes it

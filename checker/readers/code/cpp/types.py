@@ -190,6 +190,12 @@ def held_by_optional(type_: Type) -> Type | None:
     return type_.acts_as.target if isinstance(type_.acts_as, PointerTo) else UNTYPED
 
 
+def held_by_pointer(type_: Type) -> Type | None:
+    """The `T` of a `std::shared_ptr<T>` or a `std::unique_ptr<T>`."""
+    pointer = type_.acts_as if isinstance(type_, UnknownType) and "_ptr" in type_.name.partition("<")[0] else None
+    return pointer.target if isinstance(pointer, PointerTo) else None
+
+
 def decayed(type_: Type) -> Type:
     """The type of a copy."""
     if isinstance(type_, ReferenceTo):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from checker.readers.code.behaviour.result import LARGEST
 from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat
 from checker.readers.code.cpp.behaviour.aliases import Aliases
 from checker.readers.code.cpp.behaviour.calls import UnreadCalls
@@ -15,7 +16,7 @@ from checker.readers.code.cpp.behaviour.objects import Objects
 from checker.readers.code.cpp.behaviour.optionals import optional_method, wrapped
 from checker.readers.code.cpp.numeric import BOOL, INT64
 from checker.readers.code.cpp.running import operators
-from checker.readers.code.cpp.running.scalars import convert
+from checker.readers.code.cpp.running.scalars import convert, fixed_value
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import (
     UNTYPED,
@@ -26,10 +27,12 @@ from checker.readers.code.cpp.types import (
     UnknownType,
     arithmetic,
     held_by_optional,
+    held_by_pointer,
 )
 from checker.readers.code.cpp.values import Num, Place, Pointer, Text, is_no_value, type_of
 from checker.readers.code.names import is_logging
 from checker.readers.code.values import Opaque, Value
+from checker.terms.domain import BOOLEANS
 from checker.terms.expr import FALSE, negate
 from checker.terms.facts import constant_value
 
@@ -48,6 +51,8 @@ class HandleOperations:
             self._missing_types.cast(operand.label, target, site)
         if isinstance(target, UnknownType) and (optional := wrapped(objects, value, target, site)):
             return optional
+        if isinstance(value, Place) and objects.is_handle(value) and held_by_pointer(target):
+            return replace(value, type=target)
         if isinstance(target, UnknownType):
             if not isinstance(value, Num) or not target.name or value.type == target:
                 return None if isinstance(value, Opaque) else value
@@ -63,6 +68,8 @@ class HandleOperations:
         if symbol is None:
             return None
         if target == BOOL:
+            for it in run.symbols_in(symbol):
+                it.may_be_pointer = True
             return Num(objects.as_of_now(run.test(symbol, IS_TRUE, site.at), value, site.at), BOOL)
         if arithmetic(target):
             return convert(m, objects.number(value, site), target, site)
@@ -96,6 +103,14 @@ class HandleOperations:
         if symbol and head and sign in _COMPARISONS:
             holds = objects.as_of_now(objects.run.test(symbol, head, site.at), handle, site.at)
             return Num(holds if sign == "==" else negate(holds), BOOL)
+        if isinstance(handle, Place) and sign in _COMPARISONS and abs(far := fixed_value(other) or 0) > LARGEST:
+            # A sentinel such as `INT64_MIN` lies outside the values that a symbol has for arithmetic.
+            number = objects.number(handle, site)
+            if isinstance(number, Num) and objects.run.symbol_of(number.expr):
+                holds = objects.run.view(
+                    Flat(f"is {far}", (number.expr,)), f"{objects.label(handle)} == {far}", site.at, BOOLEANS
+                )
+                return Num(holds if sign == "==" else negate(holds), BOOL)
         texts = (it for it in (left, right) if isinstance(it, Text) or objects.symbol_of(it, site) in objects.texts)
         if sign == "+" and next(texts, None):
             return self._calls.pure(sign, [left, right], Basic.STRING, site)

@@ -18,6 +18,7 @@ from checker.readers.code.cpp.behaviour.builds import Builds
 from checker.readers.code.cpp.behaviour.callbacks import call_back, hands_a_lambda, is_marked_block, unmarked
 from checker.readers.code.cpp.behaviour.calls import UnreadCalls, only_checks
 from checker.readers.code.cpp.behaviour.casts import cast_target
+from checker.readers.code.cpp.behaviour.copies import is_pointee
 from checker.readers.code.cpp.behaviour.elements import OpenElements
 from checker.readers.code.cpp.behaviour.flattening import flatten
 from checker.readers.code.cpp.behaviour.handles import HandleOperations
@@ -56,10 +57,12 @@ from checker.readers.code.cpp.types import (
     Class,
     Compound,
     Map,
+    PointerTo,
     Qualified,
     Type,
     UnknownType,
     held_by_optional,
+    held_by_pointer,
     referred,
     unqualified,
 )
@@ -336,6 +339,13 @@ class BehaviourInterpreter(Interpreter):
     def pointee(self, handle: Place, site: Node, *, is_indexed: bool) -> Value:
         if not self.objects.is_handle(handle):
             return handle
+        target = held_by_pointer(handle.type)
+        if target and not isinstance(target, UnknownType) and not is_pointee(handle):
+            typed = convert(self, handle, PointerTo(target), site)
+            if isinstance(typed, Pointer) and typed.target and (typed.offset is None) != is_indexed:
+                return typed.target
+            if isinstance(typed, Pointer) and typed.target and not is_indexed:
+                return typed.target.part(0, target)
         pointer = self.objects.scalar(handle, site)
         pointer = self.object_of(pointer, site) or pointer
         return pointer if is_indexed or not isinstance(pointer, Place) else self.objects.pointee(pointer)
@@ -380,6 +390,8 @@ class BehaviourInterpreter(Interpreter):
         if callee and not field and len(handed) == 1 and is_branch_hint(name) and name not in self.run.request.changed:
             self.assume(site.at, f"`{name}` only says how likely its test is")
             return Num(condition(self, handed[0], site), BOOL)
+        if name == ".get" and len(handed) == 1 and (target := held_by_pointer(type_of(handed[0]))):
+            return convert(self, handed[0], PointerTo(target), site)
         if name[1:] in SEARCHES and field and handed and (found := self._searched(name[1:], site, handed)):
             return found
         if callee and hides_a_change(self, self.run.request, callee, handed):

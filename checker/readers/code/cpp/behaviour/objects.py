@@ -227,6 +227,8 @@ class Objects:
             shown = step.replace(".", "->", 1) if symbol in self.pointers else step
             label = step.lstrip(".") if owner and owner.head == THIS else "{}" + shown
             symbol = run.part(symbol, step, at, domain if depth == len(steps) else None, label)
+            for cache in run.symbols_in(symbol) if step[1:] in run.request.caches else ():
+                cache.origin, cache.doubt = SymbolKind.VIEW, "which may hold what the other side computes here"
         around = self._versions_around(content) if then is None else then
         versions = [] if stable else [it for it in (content.version, *around) if it]
         if not versions:

@@ -3,63 +3,53 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
 from checker.design.claims import Unread
 from checker.design.context import RunContext
-from checker.design.declarations import Snippet
 from checker.design.errors import InvalidProject
 from checker.design.findings import Assumption
 from checker.readers.code.behaviour.loops import LoopReader
 from checker.readers.code.behaviour.recorder import Recorder
 from checker.readers.code.behaviour.result import Behaviour, Channel, Effect, Loops, ReadRequest
 from checker.readers.code.behaviour.skeleton import Skeleton
-from checker.readers.code.behaviour.symbols import Flat, SymbolKind
+from checker.readers.code.behaviour.symbols import SymbolKind
 from checker.readers.code.cpp.behaviour.builds import text_of_test
 from checker.readers.code.cpp.behaviour.changed_files import ChangedFiles
+from checker.readers.code.cpp.behaviour.instances import Instances, input_symbol
 from checker.readers.code.cpp.behaviour.interpreter import BehaviourInterpreter
 from checker.readers.code.cpp.behaviour.loop_cells import LoopCells
 from checker.readers.code.cpp.behaviour.moved_members import certain_moves, spellings
 from checker.readers.code.cpp.behaviour.objects import THIS
 from checker.readers.code.cpp.behaviour.outputs import in_order_of_writing, leaves
 from checker.readers.code.cpp.behaviour.purity import Purity
-from checker.readers.code.cpp.behaviour.sizes import OPEN_TYPE
 from checker.readers.code.cpp.behaviour.skeleton import skeleton_of
-from checker.readers.code.cpp.behaviour.storage import Content, domain_of
+from checker.readers.code.cpp.behaviour.storage import Content
 from checker.readers.code.cpp.behaviour.vendor_maths import missing_helpers
-from checker.readers.code.cpp.declarators import declared_by
 from checker.readers.code.cpp.definitions import Definitions, FunctionBody
 from checker.readers.code.cpp.literals import string_literal
 from checker.readers.code.cpp.machine import Activation
 from checker.readers.code.cpp.names.index import TranslationUnit
-from checker.readers.code.cpp.names.lookup import EntryScope, resolve
-from checker.readers.code.cpp.names.signatures import FunctionDeclarations, functions_of
+from checker.readers.code.cpp.names.lookup import EntryScope
+from checker.readers.code.cpp.names.signatures import FunctionDeclarations
 from checker.readers.code.cpp.numeric import INT64
 from checker.readers.code.cpp.running.functions import body_of, invoke
 from checker.readers.code.cpp.running.initialization import temporary
-from checker.readers.code.cpp.scopes import Entity, Scope
-from checker.readers.code.cpp.snippets import RULE_NAME, parse_snippet
+from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.bodies import parse_body
 from checker.readers.code.cpp.source.macros import TooLarge
 from checker.readers.code.cpp.source.preprocess import Preprocessor
-from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.source.tokens import tokens_of
 from checker.readers.code.cpp.source.vocabulary import vocabulary_of
-from checker.readers.code.cpp.types import UNTYPED, Basic, Class, ReferenceTo, Type, arithmetic, class_around, referred
+from checker.readers.code.cpp.types import UNTYPED, Basic, Class, ReferenceTo, Type, arithmetic, referred
 from checker.readers.code.cpp.units import preprocess, translation_unit
-from checker.readers.code.cpp.values import Num, Overloads, Place, Storage, in_brackets
+from checker.readers.code.cpp.values import Num, Place, Storage, in_brackets
 from checker.readers.code.frontend import FunctionRef
-from checker.readers.code.summaries.harness import NO_FILE
 from checker.readers.code.values import NOTHING, UNSET, Value, options
 from checker.terms.expr import TRUE, Expr, any_of
 from checker.terms.location import Location
-
-_TRAIT = re.compile(r"(\w+) < [\w ,]+ > :: (\w+)")
-_TYPE_QUESTIONS = frozenset({"sizeof", "alignof", "numeric_limits", "is_same", "is_same_v", "constexpr"})
 
 
 def read_skeleton(function: FunctionRef, request: ReadRequest, context: RunContext) -> Skeleton | None:
@@ -147,6 +137,7 @@ class _Call:
     def __init__(self, m: BehaviourInterpreter, definition: FunctionBody, known: Definitions, at: Location) -> None:
         self._m, self._definition, self._known, self._at = m, definition, known, at
         self._site = m.site = definition.entity.declared.name or definition.entity.node
+        self._instances = Instances(m, definition, known, at)
         self._defaults: list[tuple[str, Value]] = []
         self.unread: Unread | None = None
 
@@ -155,7 +146,7 @@ class _Call:
         with m.within(Activation(EntryScope(m.unit.root))):
             m.prepare_given(None)
             m.run.read_loop = LoopReader(m.run, LoopCells(m.objects, lambda: m.site))
-            function, owner = self._find()
+            function, owner = self._instances.find()
             if function is None or body_of(m, function.main.entity) is None:
                 reason = "its body does not parse, or has a `goto` back or into a block"
                 self.unread = Unread(self._at, reason if function else "it is a template that cannot be instantiated")
@@ -165,9 +156,9 @@ class _Call:
             )
             m.compared_texts = list(dict.fromkeys(filter(None, (string_literal(it.text) for it in compared))))
             moved = certain_moves(dict(m.run.request.moved), self._known)
-            m.objects.moved = dict(spellings(m, moved, self._known, self._meaning, self._parsed))
+            m.objects.moved = dict(spellings(m, moved, self._known, self._instances.meaning, self._instances.parsed))
             is_method = definition.is_member and not function.says("static")
-            this = m.objects.place(self._input(THIS, UNTYPED), owner or UNTYPED) if is_method else None
+            this = m.objects.place(input_symbol(m, THIS, UNTYPED, self._at), owner or UNTYPED) if is_method else None
             arguments = [self._argument(function, place, type_) for place, type_ in enumerate(function.main.types)]
             if this and owner and definition.entity.word == owner.name:
                 m.construct(this, in_brackets(arguments), self._site)
@@ -176,7 +167,7 @@ class _Call:
                 result = invoke(m, function, arguments, self._site, this)
             last = Location(self._at.path, (definition.tokens or [self._site.first])[-1].at.line)
             outputs = [*self._outputs(Channel.RETURNED, "result", result, last), *self._stored()]
-            for name, value in self._defaults:
+            for name, value in (*self._instances.defaults.items(), *self._defaults):
                 outputs += self._outputs(Channel.DEFAULT, f"the default of {name}", value, self._at)
             for name, place, at in list(m.first_values):
                 outputs += self._outputs(Channel.DEFAULT, f"the first value of {name}", place, at)
@@ -193,72 +184,6 @@ class _Call:
             m.run.premises |= m.premises()
             return [*outputs, *m.calls.handed_for_effect([*outputs, *m.run.emissions()])]
 
-    def _find(self) -> tuple[FunctionDeclarations | None, Class | None]:
-        """The function and its class."""
-        m, definition = self._m, self._definition
-        entity, primary = definition.entity, definition.owner and definition.owner.primary
-        of_owner = primary.templates[-1].named if primary and primary.templates else []
-        is_the_owners = bool(of_owner) and len(entity.templates) == 1 and entity.scope is not definition.owner
-        own = [] if is_the_owners else [it for each in entity.templates[-1:] for it in each.named]
-        scope = "::".join(definition.qualifiers) + self._template_arguments(of_owner)
-        name = f"{scope}::{entity.word}{self._template_arguments(own)}".removeprefix("::")
-        owner = self._meaning(scope) if definition.is_member else None
-        owner = owner if isinstance(owner, Class) else None
-        found = self._meaning(name)
-        candidates = [found] if isinstance(found, Overloads) else []
-        # A constructor, or a method of a class that no file defines, is not found by its name.
-        filed = [it for each in (owner.entities.values() if owner else ()) for it in each]
-        filed += [it for each in m.unit.outside.values() for it in each]
-        if entity.word.startswith("operator") and not definition.is_member:
-            space = self._meaning("::".join(definition.qualifiers)) if definition.qualifiers else m.unit.root
-            filed += space.entities.get(entity.word, ()) if isinstance(space, Scope) else ()
-        candidates += [Overloads((it,)) for it in filed if it.word == entity.word and it.node.at == entity.node.at]
-        for overloads in candidates:
-            for function in functions_of(m, overloads, []):
-                if function.main.body and function.main.entity.node.at == entity.node.at:
-                    return function, owner or class_around(function.main.scope)
-        return None, None
-
-    def _template_arguments(self, parameters: Sequence[Node]) -> str:
-        """A value is an input. A type is `int32_t`, or one that no file defines if the code asks about it."""
-        m, definition, texts = self._m, self._definition, list[str]()
-        words = [it.text for it in definition.tokens]
-        traits = [word for it in _TRAIT.findall(" ".join(words)) for word in it]
-        is_asked = not _TYPE_QUESTIONS.isdisjoint(words) or not m.run.request.changed.isdisjoint(traits)
-        for parameter in (it for it in parameters if "variadic" not in it.kind and "enable_if" not in it.text):
-            default = parameter.get("default_type") or parameter.get("default_value")
-            if "type" in parameter.kind or "template" in parameter.kind:
-                name = next((it.text for it in parameter.named if it.kind == "type_identifier"), "")
-                if default:
-                    m.missing_types.add(f"the default of `{name}`", default.text)
-                if name or not parameter.kind.startswith("optional"):
-                    texts.append(f"{OPEN_TYPE}{len(texts)}" if is_asked else "int32_t")
-                    m.run.fixed |= {} if is_asked else {f"`{name or 'a type'}` is `int32_t`": None}
-            else:
-                declared = declared_by(parameter)[0]
-                type_ = self._known.type_of(declared, definition.entity, definition.owner)
-                type_ = arithmetic(type_) or INT64
-                value = m.calls.value_of(self._input(declared.word, type_), type_, self._site)
-                m.scope.bound[RULE_NAME + declared.word] = value
-                if default:
-                    with m.within(Activation(definition.entity.scope)):
-                        self._defaults.append((declared.word, m.evaluate(default)))
-                texts.append(RULE_NAME + declared.word)
-        return f"<{', '.join(texts)}>" if texts else ""
-
-    def _meaning(self, text: str) -> object:
-        with suppress(InvalidProject):
-            return resolve(self._m, self._parsed(text))
-        return None
-
-    def _parsed(self, text: str) -> Node:
-        at = Location(NO_FILE, 1)
-        tokens = [it._replace(disguise="name") if it.text.startswith(RULE_NAME) else it for it in tokens_of(text, at)]
-        return parse_snippet(self._m.unit, Snippet(text, at), tokens)
-
-    def _input(self, name: str, type_: Type) -> Expr:
-        return self._m.run.view(Flat(name), name, self._at, domain_of(type_), origin=SymbolKind.INPUT)
-
     def _argument(self, function: FunctionDeclarations, place: int, type_: Type) -> Value:
         m, name = self._m, function.main.parameters[place].word or f"argument {place + 1}"
         default = None
@@ -268,10 +193,10 @@ class _Call:
         passed = m.run.request.passed.get(name)
         if passed is not None and (default or passed):
             m.run.fixed[f"`{name}` has its default" if default else f"`{name}` is {passed}, as its callers pass"] = None
-            return default or m.evaluate(self._parsed(passed))
+            return default or m.evaluate(self._instances.parsed(passed))
         self._defaults += [(name, default)] if default else []
         own = UNTYPED if referred(type_) is Basic.AUTO else referred(type_)
-        symbol = self._input(name, own)
+        symbol = input_symbol(m, name, own, self._at)
         if isinstance(type_, ReferenceTo) or isinstance(own, Class):
             return m.objects.place(symbol, own)
         return m.calls.value_of(symbol, own, self._site)

@@ -165,6 +165,15 @@ def class_as_written(m: Machine, entity: Entity) -> Any:
     return _instance(m, entity, entity, scope, tuple(unknown.values()))
 
 
+def instance_with(m: Machine, entity: Entity, bound: dict[str, Any]) -> Any:
+    """The class that this very definition makes for these parameters, even if it is a specialization."""
+    return _instance(m, entity, entity, TemplateInstance(entity, bound), tuple(bound.values()))
+
+
+def is_specialized(entity: Entity) -> bool:
+    return _patterns(entity) is not None
+
+
 def _class(m: Machine, entity: Entity, made: Class, key: tuple[Any, ...]) -> Class | UnknownType:
     node, body = entity.node, entity.node.get("body")
     if body is None or node.kind == "union_specifier":

@@ -15,7 +15,7 @@ from checker.readers.code.cpp.declarators import Declarator, declared_by, name_p
 from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity, Namespace, Scope
 from checker.readers.code.cpp.source.ambiguity import unambiguous
-from checker.readers.code.cpp.source.noise import changes_layout, without_noise
+from checker.readers.code.cpp.source.noise import changes_layout, without_annotations, without_noise
 from checker.readers.code.cpp.source.outline import declarations_in, names_declared
 from checker.readers.code.cpp.source.preprocess import Preprocessor
 from checker.readers.code.cpp.source.syntax import Node, parse
@@ -199,6 +199,12 @@ class TranslationUnit:
         return self._parses[key].declarations
 
     def _parse(self, declaration: list[SourceToken], scope: Scope) -> Node | None:
+        if node := self._parse_as_it_is(declaration, scope):
+            return node
+        plain = without_annotations(declaration)
+        return self._parse_as_it_is(plain, scope) if len(plain) < len(declaration) else None
+
+    def _parse_as_it_is(self, declaration: list[SourceToken], scope: Scope) -> Node | None:
         tokens = unambiguous(declaration, self.words)
         if not isinstance(scope, Class):
             return parse(tokens)

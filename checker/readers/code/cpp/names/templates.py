@@ -55,10 +55,10 @@ class Parameter(NamedTuple):
 
 def template_parameters(entity: Entity) -> list[Parameter]:
     nodes = entity.templates[-1].named if entity.templates else []
-    return [_parameter(node, f"#{place}") for place, node in enumerate(nodes)]
+    return [parameter_of(node, f"#{place}") for place, node in enumerate(nodes)]
 
 
-def _parameter(node: Node, unnamed: str) -> Parameter:
+def parameter_of(node: Node, unnamed: str = "") -> Parameter:
     if "type_parameter" not in node.kind and "template_parameter" not in node.kind:
         declared = declared_by(node)[0]
         return Parameter(declared.word or unnamed, declared.value, declared, declared.is_pack)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.source.pragmas import of_operator
-from checker.readers.code.cpp.source.tokens import SourceToken, closing, closing_angle, text_at
+from checker.readers.code.cpp.source.tokens import SourceToken, closing, closing_angle, outermost, text_at
 from checker.readers.code.cpp.source.vocabulary import KEYWORDS, SPECIFIERS
 
 _MARKER = re.compile(r"__[a-z][a-z0-9_]*__|__restrict|__inline|__forceinline|__cdecl|__stdcall|register|restrict")
@@ -86,3 +86,21 @@ def _is_specifier_macro(tokens: Sequence[SourceToken], position: int) -> bool:
             return following.isidentifier() or following in ("*", "&")
         position += 1
     return False
+
+
+def without_annotations(declaration: Sequence[SourceToken]) -> list[SourceToken]:
+    """Without the macros behind a function's parameters, and any such as `GUARDED_BY(lock)` behind a variable."""
+    kept: list[SourceToken] = []
+    is_function, is_dropped = False, False
+    for start, end in outermost(declaration):
+        text, before = declaration[start].text, kept[-1].text if kept else ""
+        if text in ("=", ":", "{", "->"):
+            return [*kept, *declaration[start:]]
+        is_behind = is_function or (before.isidentifier() and "GUARDED" in text)
+        is_dropped = (is_dropped and text == "(") or (is_behind and looks_like_macro(text))
+        if not is_dropped:
+            is_function |= (
+                text == "(" and not looks_like_macro(before) and before not in _WITH_ARGUMENTS | {"decltype", "alignas"}
+            )
+            kept += declaration[start : end + 1]
+    return kept
