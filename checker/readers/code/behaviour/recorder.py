@@ -106,7 +106,7 @@ class Recorder(Executor):
         return reached
 
     def _note_thresholds(self, *nodes: Expr) -> None:
-        numbers = (math.ceil(abs(number)) for node in nodes for _, number in thresholds(node))
+        numbers = (math.ceil(max(number, -number)) for node in nodes for _, number in thresholds(node))
         self._highest_tested = max([self._highest_tested, *numbers])
 
     # Symbols

@@ -103,7 +103,11 @@ class HandleOperations:
         if symbol and head and sign in _COMPARISONS:
             holds = objects.as_of_now(objects.run.test(symbol, head, site.at), handle, site.at)
             return Num(holds if sign == "==" else negate(holds), BOOL)
-        if isinstance(handle, Place) and sign in _COMPARISONS and abs(far := fixed_value(other) or 0) > LARGEST:
+        if (
+            isinstance(handle, Place)
+            and sign in _COMPARISONS
+            and not -LARGEST <= (far := fixed_value(other) or 0) <= LARGEST
+        ):
             # A sentinel such as `INT64_MIN` lies outside the values that a symbol has for arithmetic.
             number = objects.number(handle, site)
             if isinstance(number, Num) and objects.run.symbol_of(number.expr):

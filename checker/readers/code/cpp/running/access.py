@@ -147,8 +147,8 @@ def _pointed_to(m: Machine, pointer: Value, site: Node, index: Expr | None) -> V
         found = m.symbols.pointee(whole, site, is_indexed=index is not None)
         if index is None or not isinstance(found, Place):
             return found if index is None else part_of_unread(found, UNTYPED, site)
-        row = found.type if isinstance(found.type, Array) else Array(UNTYPED, None)
-        return element(m, replace(found, type=row), index, site)
+        items = found.type if isinstance(found.type, Array) else Array(UNTYPED, None)
+        return element(m, replace(found, type=items), index, site)
     if isinstance(pointer, Place) and isinstance(pointer.type, UnknownType) and index is None:
         return pointer
     type_ = type_of(pointer)
