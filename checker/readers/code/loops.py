@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -27,7 +27,9 @@ from checker.terms.budgets import budget
 from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, all_of, apply, negate
 from checker.terms.facts import constant_value
 from checker.terms.location import Location
+from checker.terms.work import charge
 
+FORGETTING_WORK = 20  # for each cell that an unread loop writes
 MAX_ITERATIONS = 256
 MAX_FIXED_ITERATIONS = 4_096  # for a loop whose iterations do not depend on the inputs
 PROBED_ITERATIONS = 32  # Of a loop that is not read whole, these are read for the failures in them.
@@ -91,7 +93,8 @@ def repeat_unread(run: Executor, iteration: Callable[[], object], why: Unread) -
     _forget(run, written, held, why)
 
 
-def _forget(run: Executor, written: Iterable[Cell], held: Bundle, why: Unread) -> None:
+def _forget(run: Executor, written: Collection[Cell], held: Bundle, why: Unread) -> None:
+    charge(len(written) * FORGETTING_WORK)
     for cell in written:
         run.write(*cell, Opaque(why, (run.read(*cell), held), havocked=True))
 

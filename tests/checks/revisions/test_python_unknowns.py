@@ -5,6 +5,8 @@ import re
 import pytest
 
 TIMED = "import logging\nimport time\ndef f(n, o):\n"
+COUNTER = "from collections import Counter\ndef f(n):\n"
+KEEPER = "def g(n, seen=[]):\n seen.append(n)\n a = len(seen)\n b = a + 1\n c = b + 1\n return c\n"
 CASES = {
     "a number in a text that gets a name": ("def f(n):\n k = 2\n return f'{n * 2} of «2¦{k}» tests'\n", "proved"),
     "a number in a text that changes": ("def f(n):\n k = 3\n return f'{n * 2} of «2¦{k}» tests'\n", "refuted"),
@@ -140,6 +142,68 @@ CASES = {
         "def g(n, seen=[]):\n seen.append(n)\ndef f(n):\n g(n)\n return n * «2¦3»\n",
         "refuted",
     ),
+    "a renamed key that is built in a loop": (
+        "def f(xs):\n r = {'n': len(xs) * 2}\n for x in xs: r['%s_«Mb¦MB»' % x.name] = x.n * 2\n return r\n",
+        "proved",
+    ),
+    "a fixed key beside built ones": (
+        "def f(xs, n):\n r = {'n': «n * 2¦n + n»}\n for x in xs: r[f'{x.name}_B'] = x.n\n return r\n",
+        "proved",
+    ),
+    "a built key that may be a fixed one": (
+        "def f(k, n):\n r = {}\n «r['a_B'] = n; r[f'{k}_B'] = n * 2¦r[f'{k}_B'] = n * 2; r['a_B'] = n»\n return r\n",
+        "unknown",
+    ),
+    "a built key that is looked up": (
+        "def f(k, n):\n r = {'a': 1}\n r[f'{k}_«B¦b»'] = n * 2\n return r.get('x_B', 0) * 2\n",
+        "unknown",
+    ),
+    "a built key of another value": ("def f(j, k, n):\n r = {}\n r[f'{«j¦k»}_B'] = n * 2\n return r\n", "unknown"),
+    "a new store under a built key": ("def f(o, k):\n «pass¦o[f'{k}-{k}'] = 1»\n return o['size'] * 2\n", "proved"),
+    "a new store that may hit a key": ("def f(o, k):\n «pass¦o[f's{k}'] = 1»\n return o['size'] * 2\n", "unknown"),
+    "a new store that adds to a length": ("def f(o, k):\n «pass¦o[f's{k}'] = 1»\n return len(o) * 2\n", "unknown"),
+    "stores that may hit each other": (
+        "def f(o, k, n): «o[f's{k}'] = n * 2; o['size'] = 1¦o['size'] = 1; o[f's{k}'] = n * 2»\n",
+        "unknown",
+    ),
+    "a counter": (COUNTER + " c = Counter({'a': n * «2¦3»})\n return c\n", "refuted"),
+    "an equal counter": (COUNTER + " return Counter({'a': «n * 2¦n + n»})\n", "proved"),
+    "a counter that is added to": (
+        COUNTER + " c = Counter({'a': n * «2¦1»})\n «pass¦c.update({'a': n})»\n return c\n",
+        "unknown",
+    ),
+    "the product of another slice": ("import math\ndef f(s): return math.prod(s[«1:¦:-1»]) * 2\n", "refuted"),
+    "a product in two parts": (
+        "import math\ndef f(s): return «math.prod(s)¦s[0] * s[1] * math.prod(s[2:])» * 2\n",
+        "unknown",
+    ),
+    "the last item of a pair": ("def f(s):\n assert len(s) == 2\n return s[«1¦-1»] * 2\n", "unknown"),
+    "an array's size for its shape": ("import math\ndef f(x): return «math.prod(x.shape)¦x.size» * 2\n", "unknown"),
+    "another item of a result": ("def f(v): return v.sizes()[«0¦1»] * 2\n", "refuted"),
+    "another field of a result": ("import lib\ndef f(n): return lib.memory().«free¦total» // n\n", "refuted"),
+    "a branch for a new class": (
+        "import lib\ndef f(m, n):\n «pass¦if isinstance(m, lib.Conv): return n * 9»\n return n * 2\n",
+        "refuted",
+    ),
+    "a class for an attribute": (
+        "import lib\ndef f(m, n): return n * 9 if «hasattr(m, 'kernel')¦isinstance(m, lib.Conv)» else n\n",
+        "unknown",
+    ),
+    "a branch for what failed": (
+        "def f(s):\n «pass¦if isinstance(s, int): return s»\n return int(s.replace(' ', '')) * 2\n",
+        "unknown",
+    ),
+    "a branch for a new word": ("def f(s, n): return n * 2 if 'fp16' in s«¦ or 'half' in s» else n\n", "refuted"),
+    "a word that another one holds": ("def f(s, n): return n * 2 if 'fp' in s«¦ or 'fp16' in s» else n\n", "unknown"),
+    "a new set of exceptions": ("def f(o, k): return «¦0 if k in o.skipped else »k * 2\n", "refuted"),
+    "a changed inner function": ("def f(k):\n def g(n): return n * k * «2¦3»\n return g\n", "refuted"),
+    "an equal inner function": ("def f(k):\n def g(n): return «n * k * 2¦2 * k * n»\n return g\n", "proved"),
+    "a read that moves into an inner function": (
+        "def f(o):\n «k = o.k¦pass»\n def g(n): return n * «k¦o.k»\n return g\n",
+        "unknown",
+    ),
+    "an edit beside a helper that keeps things": (KEEPER + "def f(n): return g(n) * «2¦(1 + 1)»\n", "proved"),
+    "a dropped call of such a helper": (KEEPER + "def f(n):\n «g(n)¦pass»\n return n * 2\n", "unknown"),
     "a change beside a call with other arguments": (
         "import lib\ndef f(n): return lib.cost(«n¦min(n, 128)») + n * «2¦3»\n",
         "refuted",

@@ -46,6 +46,7 @@ from checker.terms.walk import operands, postorder, unwrapped, written_inputs
 from checker.terms.work import Allowance
 
 _COMPUTING = frozenset({Op.MUL, Op.DIV, Op.FLOOR_DIV, Op.SUB, Op.CEIL, Op.FLOOR, Op.TRUNC})
+_RESULTS = ("result", "result(…)")  # of the function, and of an inner one that it returns
 MAX_FAULTS = 4  # in one function. Further outputs that differ are listed under `affects`.
 COMPARING_WORK = 2_500_000  # for what is no question to the prover
 EDGE_WORK = 1_500_000
@@ -120,6 +121,11 @@ class FunctionReview:
         matching = self.view.matching
         parts = (part for it in self.view.outputs[NEW] for part in (it.value, it.given))
         return any(map(matching.counterpart, matching.unknown_in(*parts)))
+
+    @property
+    def has_same_calls(self) -> bool:
+        calls = (it for it in self.proof.matching.shared.values() if it.symbol.origin is SymbolKind.CALL)
+        return all(len(it.sides) == 2 for it in calls)
 
     def _in_budget(self, step: Callable[[], Outcome]) -> Outcome:
         if (outcome := self._work.attempt(step, None)) is None:
@@ -235,6 +241,9 @@ class FunctionReview:
         if region is FALSE or plainly_equal(*(values if effort is Effort.FULL else exact)):
             return False
         self.rests_on_loops |= view.rests_on_loops(*values)
+        before_loops, now_loops = map(view.loop_results, values)
+        if before_loops - now_loops and now_loops - before_loops:
+            return False  # Two variables of a loop may end equal, which only running it shows.
         small = [apply(Op.LE, apply(Op.ABS, it), EXACT_IN_FLOATS) for it in values if sort_of(it) is Sort.NUMBER]
         regions = {Severity.ERROR: all_of(region, view.ordinary(*values), *small), Severity.WARNING: region}
         for severity, within in list(regions.items())[: 1 + (effort is Effort.FULL)]:
@@ -435,9 +444,9 @@ class FunctionReview:
         view, since = self.view, self._revisions[OLD].name
         for old, new in product(gone, come):
             whole, part = sorted((old, new), key=lambda it: len(it.path))
-            is_number = whole.path == "result" and not whole.is_text and unwrapped(whole.value).op in _COMPUTING
+            is_number = whole.path in _RESULTS and not whole.is_text and unwrapped(whole.value).op in _COMPUTING
             both = all_of(view.compared, old.given, new.given)
-            if not (is_number and part.path.startswith("result[")) or view.matching.unknown_in(both):
+            if not (is_number and part.path.startswith(f"{whole.path}[")) or view.matching.unknown_in(both):
                 continue
             if (witness := self._proofs.ask(negate(both), TRUE, Effort.QUICK).witness) is None:
                 return None

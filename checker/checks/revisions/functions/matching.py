@@ -11,18 +11,21 @@ was handed may have changed. For a witness, the code that cannot be read is pres
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from itertools import chain, pairwise
 
 from checker.checks.revisions.functions.domains import LENGTH, NEW, OLD, SymbolUsage, Usages
 from checker.checks.revisions.functions.elements import mark_elements
+from checker.checks.revisions.functions.loop_pairs import paired_states
+from checker.checks.revisions.functions.one_sided import mark_one_sided
+from checker.checks.revisions.functions.parts import part_limits
 from checker.checks.revisions.functions.type_tests import type_limits
 from checker.prover.portfolio import prove, surely
 from checker.prover.search import Effort
 from checker.readers.code.behaviour.result import Behaviour
-from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, RAISES, Symbol, SymbolKind
+from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, RAISES, SAME_TEXT, Symbol, SymbolKind
+from checker.readers.code.frontend import PYTHON_SUFFIXES
 from checker.terms.conditions import plainly_equal
 from checker.terms.definedness import defined
 from checker.terms.domain import BOOLEANS, Domain
@@ -49,8 +52,6 @@ MATCHING_WORK = 800_000  # for the proofs that operands are equal
 ORDERING_WORK = 400_000  # for those that calls are made on the same paths
 MAX_GUARDS = 3
 HIDDEN = "#"  # ends the name of a variable that only tells one object or string from another
-
-_Loop = list[Symbol]  # its variables
 
 
 @dataclass(eq=False)
@@ -94,7 +95,7 @@ class Matching:
         self._aligns = aligns
         self._sides, self._usages, self._for_proof = sides, usages, for_proof
         self._work, self._ordering = Allowance(MATCHING_WORK), Allowance(ORDERING_WORK)
-        self._partners = _paired_states(sides)
+        self._partners = paired_states(sides)
         clocks = [[one for name in it.events if (one := it.symbols[name]).is_clock] for it in sides]
         # A witness tells the readings of a clock apart if the sides have equally many, and else lets no time pass.
         is_timed = not for_proof and len(clocks[OLD]) == len(clocks[NEW])
@@ -107,6 +108,9 @@ class Matching:
             self._partners = {now: before for now, before in self._partners.items() if now not in differing}
         if not for_proof:
             self.limits += mark_elements(self.shared)
+            if sides[NEW].at.path.endswith(PYTHON_SUFFIXES):
+                mark_one_sided(self.shared)
+                self.limits += [*part_limits(self.shared), *self._plain_strings()]
             for it in dict.fromkeys(self.shared.values()):
                 it.is_valueless = it.symbol.is_nan
                 if it.symbol.head == RAISES and not it.is_known:  # What only one side has in a `try` is taken to pass.
@@ -121,6 +125,14 @@ class Matching:
         if len({min(it.sides) for it in unpaired}) == 2 and all(self._feeds(side, unpaired) for side in (OLD, NEW)):
             for it in unpaired:
                 it.is_replaced = True
+
+    def _plain_strings(self) -> Iterator[Expr]:
+        """A witness presumes that `lower` and the like change nothing, so it may have only such strings there."""
+        for symbol, value in self._values.items():
+            is_plain = symbol.usual and symbol.head in SAME_TEXT and (node := unwrapped(value)).op is Op.INPUT
+            if is_plain and (owner := self.shared[node.data.name]).text and owner.is_known:
+                changed = (it for it in owner.usage.strings if getattr(it, symbol.head)() != it)
+                yield from (apply(Op.NE, owner.text, it) for it in changed)
 
     def _feeds(self, side: int, wanted: Sequence[Shared]) -> bool:
         """Whether the value of an output is computed from one of them."""
@@ -369,41 +381,3 @@ def folded(node: Expr, copy: Expr) -> Expr:
         return copy.args[0]
     join = {Op.AND: all_of, Op.OR: any_of, Op.NOT: negate}.get(copy.op)
     return join(*copy.args) if join else copy  # type: ignore[operator]
-
-
-def _aligned(
-    old: list[_Loop], new: list[_Loop], old_keys: Sequence[Hashable], new_keys: Sequence[Hashable]
-) -> list[tuple[list[_Loop], list[_Loop]]]:
-    """The runs with equal keys, and those between them."""
-    runs = SequenceMatcher(None, old_keys, new_keys, autojunk=False).get_opcodes()
-    return [(old[start:end], new[new_start:new_end]) for _, start, end, new_start, new_end in runs]
-
-
-def _paired_states(sides: Sequence[Behaviour]) -> dict[Symbol, Symbol]:
-    """A guess at the old variable for each variable of a new loop: by name, and then in order."""
-    loops: list[dict[int, list[Symbol]]] = [{}, {}]
-    for side, behaviour in enumerate(sides):
-        for symbol in (behaviour.symbols[name] for name in behaviour.events):
-            if symbol.origin is SymbolKind.STATE:
-                loops[side].setdefault(symbol.loop, []).append(symbol)
-    old, new = (list(it.values()) for it in loops)
-
-    def names(loop: list[Symbol]) -> frozenset[str]:
-        return frozenset(it.label for it in loop)
-
-    def uses(side: int, loop: list[Symbol]) -> frozenset[str]:
-        """Many loops have no other variable than `i`, so what their passes read tells them apart."""
-        read = written_inputs(loop[0].continues).keys() - written_inputs(loop[0].reached).keys()
-        read |= written_inputs(*(part for it in loop for part in it.following)).keys()
-        return names(loop) | {sides[side].symbols[it].label for it in read}
-
-    pairs: dict[Symbol, Symbol] = {}
-    for olds, news in _aligned(old, new, [uses(OLD, it) for it in old], [uses(NEW, it) for it in new]):
-        runs = _aligned(olds, news, list(map(names, olds)), list(map(names, news)))
-        for before, now in (pair for run in runs for pair in zip(*run, strict=False)):
-            for key in (lambda it: (it.label, it.head), lambda it: it.head):
-                for symbol in (it for it in now if it not in pairs):
-                    free = (it for it in before if it not in pairs.values() and key(it) == key(symbol))
-                    if partner := next(free, None):
-                        pairs[symbol] = partner
-    return pairs

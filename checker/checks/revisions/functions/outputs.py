@@ -34,6 +34,8 @@ def paired_outputs(old: Sequence[Effect], new: Sequence[Effect], renames: Rename
 
     def pair(before: int, now: int) -> None:
         if before in found.removed and now in found.added and _kind(old[before]) == _kind(new[now]):
+            if _is_put_in_a_dict(old[before].path, new[now].path):
+                return
             found.pairs.append((before, now))
             found.removed.remove(before)
             found.added.remove(now)
@@ -82,6 +84,12 @@ def pair_with_entry(paired: PairedOutputs, views: Sequence[PairView], starts: Se
             last = len(views[0].outputs[1 - side]) - 1
             paired.pairs.append((last, place) if side else (place, last))
             lone.remove(place)
+
+
+def _is_put_in_a_dict(*paths: str) -> bool:
+    """Whether one is the whole result and the other an entry of it, which no caller can use alike."""
+    whole, part = sorted(paths, key=len)
+    return whole.startswith("result") and "[" not in whole and part.startswith(f"{whole}['")
 
 
 def _kind(output: Effect) -> tuple[Channel, bool]:

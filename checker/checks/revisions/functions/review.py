@@ -150,9 +150,14 @@ class Reviewer:
                 lambda: FunctionReview(row.subject, sides, renames, self._revisions, aligns=aligns), None
             )
 
-        def read(loops: Loops, lowest: int, passes: tuple[int, ...] = PASSES) -> list[Behaviour]:
+        def read(
+            loops: Loops, lowest: int, passes: tuple[int, ...] = PASSES, *, is_shallow: bool = False
+        ) -> list[Behaviour]:
             """Both sides, or the new one twice if that cannot be read."""
-            old, new = (replace(it, loops=loops, lowest=lowest, passes=passes) for it in requests)
+            old, new = (
+                replace(it, loops=loops, lowest=lowest, passes=passes, is_shallow=it.is_shallow or is_shallow)
+                for it in requests
+            )
             now = _behaviour(self._revisions[NEW], functions[NEW], new)
             return [now if now.unread else _behaviour(self._revisions[OLD], functions[OLD], old), now]
 
@@ -180,6 +185,12 @@ class Reviewer:
         doubts = [(side, why) for side in (NEW, OLD) if (why := sides[side].doubt)]
         if not (best.has_outputs or doubts):
             return Review(None)
+        if (doubts or best.outcome.verdict is Verdict.UNKNOWN) and _may_be_lost_in_a_helper(sides, requests[NEW]):
+            # The same calls of a helper that did not change do the same, whether or not it can be read.
+            again = read(Loops.AS_SYMBOLS, -LARGEST, is_shallow=True)
+            other = None if any(it.unread or it.doubt for it in again) else compare(again)
+            if other and other.outcome.proved and other.has_outputs and other.has_same_calls:
+                best, sides, doubts = other, again, []
         if best.outcome.verdict is Verdict.UNKNOWN and (getters := sides[OLD].getters | sides[NEW].getters):
             # How a getter finds a setting may be past reading. A witness only needs the settings themselves.
             plainer = [replace(it, skipped=it.skipped | getters) for it in requests]
@@ -265,6 +276,13 @@ class Reviewer:
 
 def _has_error(comparison: FunctionReview) -> bool:
     return any(it.severity is Severity.ERROR for it in comparison.findings)
+
+
+def _may_be_lost_in_a_helper(sides: Sequence[Behaviour], request: ReadRequest) -> bool:
+    new = sides[NEW]
+    is_lost = bool(new.doubt) or any(it.origin is SymbolKind.UNREAD for it in new.symbols.values())
+    has_helpers = new.at.path.endswith(PYTHON_SUFFIXES) and bool(new.entered - request.changed)
+    return is_lost and has_helpers and not request.is_shallow
 
 
 def _loop_variables(behaviour: Behaviour) -> int:

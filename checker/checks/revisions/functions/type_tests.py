@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from checker.checks.revisions.functions.domains import ANOTHER
 from checker.readers.code.behaviour.result import Behaviour
-from checker.readers.code.behaviour.symbols import ARITHMETIC
+from checker.readers.code.behaviour.symbols import ARITHMETIC, TAKES_ITEM
 from checker.terms.expr import FALSE, Expr, Op, all_of, any_of, apply, negate
 from checker.terms.walk import unwrapped
 
@@ -36,9 +37,8 @@ def type_limits(matching: Matching, sides: Sequence[Behaviour], *, for_proof: bo
                 yield negate(all_of(owner.is_none, any_of(*(it.node for it in tests))))
             if not for_proof:
                 yield from _of_value(owner, tests)
-                if (other_kind := _no_number(tests)) is not FALSE:
-                    paths = (it for it in _computed_with(matching, sides, owner) if not matching.unknown_in(it))
-                    yield negate(all_of(other_kind, any_of(*paths)))
+                for path, reason in _uses(matching, sides, owner):
+                    yield negate(all_of(_misfit(tests, reason), path))
 
 
 def _name(test: Shared) -> str:
@@ -73,11 +73,22 @@ def _no_number(tests: Sequence[Shared]) -> Expr:
     return any_of(*others, negate(any_of(*numeric)) if covers_all else FALSE)
 
 
-def _computed_with(matching: Matching, sides: Sequence[Behaviour], owner: Shared) -> Iterator[Expr]:
-    """The paths on which it is an operand of arithmetic."""
+def _misfit(tests: Sequence[Shared], reason: str) -> Expr:
+    """The condition that the tests show their subject to be of a type that cannot be used so."""
+    if reason == ARITHMETIC:
+        return _no_number(tests)
+    member = "__getitem__" if reason == TAKES_ITEM else reason.partition("`")[2].partition("`")[0]
+    built_in = (it for it in tests if member and _is_built_in(it))
+    return any_of(*(it.node for it in built_in if not hasattr(getattr(builtins, _name(it)), member)))
+
+
+def _uses(matching: Matching, sides: Sequence[Behaviour], owner: Shared) -> Iterator[tuple[Expr, str]]:
+    """The paths on which it must not be None, each with the reason."""
     for side, behaviour in enumerate(sides):
+        own = {it.node for it in owner.members[side]}
         for test, failure in behaviour.needed:
             symbol = behaviour.symbols.get(test.data.name) if test.op is Op.INPUT else None
-            subjects = symbol.operands[:1] if symbol and failure.reason == ARITHMETIC else ()
-            if any(unwrapped(matching.restated(side, it)) is owner.node for it in subjects):
-                yield matching.restated(side, failure.condition)
+            if symbol and symbol.operands and unwrapped(symbol.operands[0]) in own:
+                path = matching.restated(side, failure.condition)
+                if not matching.unknown_in(path):
+                    yield path, failure.reason

@@ -9,15 +9,16 @@ from functools import cached_property, partial
 
 from checker.checks.revisions.functions.domains import NEW, OLD, Usages
 from checker.checks.revisions.functions.evidence import SharedNames
-from checker.checks.revisions.functions.matching import HIDDEN, Matching
+from checker.checks.revisions.functions.matching import Matching
+from checker.checks.revisions.functions.parts import unguarded
 from checker.checks.revisions.functions.queries import mark_queries
 from checker.checks.revisions.functions.switches import mark_switches
+from checker.checks.revisions.functions.witnesses import as_passed
 from checker.checks.revisions.revision import Revision
 from checker.design.claims import Failure
 from checker.design.declarations import Design, Name, Role
-from checker.design.witness import format_value
 from checker.readers.code.behaviour.result import Behaviour, Channel
-from checker.readers.code.behaviour.symbols import RAISES, SymbolKind
+from checker.readers.code.behaviour.symbols import SymbolKind
 from checker.readers.code.summaries.harness import NO_FILE
 from checker.terms.conditions import normal_form, plainly_equal
 from checker.terms.definedness import defined
@@ -84,6 +85,9 @@ class PairView:
             for test, it in (behaviour.needed if of_none else ())
             if restated(test) is not FALSE
         ]
+        for has, part, reader in unguarded(list(dict.fromkeys(self.matching.shared.values()))):
+            for it in (it for it in part.members[side] if reader == side and it.is_required):
+                failures.append(Failure(negate(has.node), it.at, f"needs `{it.label}`, which may be missing"))
         return [it for it in failures if it.condition is not FALSE]
 
     def is_guard(self, side: int, failure: Failure) -> bool:
@@ -199,36 +203,13 @@ class PairView:
 
     def shown(self, witness: Point) -> Point:
         """The witness as a user would pass it."""
-        owners = self.matching.shared
-        absent = {
-            name
-            for it in owners.values()
-            if it.names[1:] and it.is_none is not FALSE and witness.get(it.names[-1]) is True
-            for name in it.names[:-1]
-        }
-        shown = {
-            name: value
-            for name, value in witness.items()
-            if name not in absent and not name.endswith(HIDDEN) and not (name.endswith(" is None") and not value)
-            if name in owners and owners[name].is_known and owners[name].symbol.label
-            if value or owners[name].symbol.head != RAISES
-        }
-        tests = (it for name, it in owners.items() if it.symbol.tested_type[:1] == ("str",) and witness.get(name))
-        strings = {name for it in tests for name in written_inputs(it.operands[0])}
-        strings.update(name for name in shown if any(it.seems_text for it in owners[name].usage.symbols))
-        for name in (
-            it for it in sorted(strings & shown.keys()) if owners[it].node.data.name == it and not owners[it].text
-        ):
-            # What the witness says of its parts may not fit a string that is made up.
-            if any(name in written_inputs(*owners[it].operands) and not owners[it].symbol.tested_type for it in shown):
-                del shown[name]
-            else:
-                is_empty = not shown[name] and owners[name].usage.is_asked_true
-                shown[name] = "" if is_empty else "a" if shown[name] is True else format_value(shown[name])
-        return shown
+        return as_passed(witness, self.matching.shared)
 
     def rests_on_loops(self, *exprs: Expr) -> bool:
-        return any(self.matching.shared[it].symbol.origin is SymbolKind.STATE for it in written_inputs(*exprs))
+        return bool(self.loop_results(*exprs))
+
+    def loop_results(self, *exprs: Expr) -> set[str]:
+        return {it for it in written_inputs(*exprs) if self.matching.shared[it].symbol.origin is SymbolKind.STATE}
 
 
 def _between(value: Expr, low: int, high: int) -> Expr:

@@ -15,6 +15,8 @@ from checker.terms.location import Location
 IS_NONE, IS_TRUE, EQUALS = "is None", "is true", "== "
 RAISES = "raises"  # the head of the view that says whether an unread operation fails
 ARITHMETIC = "does arithmetic on None"  # the reason of a `need` where a symbol must be a number
+TAKES_ITEM = "takes an item of None"
+SAME_TEXT = frozenset({"lower", "upper", "strip"})  # the heads of the views that are presumed to be their operand
 IS_BOOL = "is a bool"  # the head of the view that says whether a value is of that type
 
 
@@ -53,12 +55,16 @@ class Symbol:
     is_discarded: bool = False
     is_clock: bool = False
     is_measure: bool = False  # a call that changes nothing
-    is_query: bool = False  # a call with no arguments
+    is_query: bool = False  # a call that is handed nothing which the code computed
     is_nan: bool = False  # so no witness may give it a value
     is_setting: bool = False  # a call that looks something up in an object by a fixed name
     is_change: bool = False  # a call that is known to change an input, and whose result is not just dropped
     is_pause: bool = False  # a `yield` or an `await`, during which any other code may run
     shields: set[str] = field(default_factory=set)  # the handlers around each of its uses that may raise
+    computed_from: frozenset[str] = frozenset()  # the attributes that a property of its name reads, in any class
+    unpacked: int = 0  # how many items the code takes it to have
+    is_required: bool = False  # an attribute or key that is read on every path, with no handler around it
+    is_in_range: bool = False  # an item that is only read where its sequence is long enough
     is_extended: bool = False  # as by `items += [x]`, which changes it for all who hold it
     tested_type: tuple[str, ...] = ()  # of an `isinstance`: the class, and then its known bases
     failures_before: int = 0  # how many of the behaviour's failures come before the call, or before the end of the pass

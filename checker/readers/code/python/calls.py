@@ -42,6 +42,7 @@ from checker.readers.code.python.values import (
     Outside,
     PyIterator,
     Signature,
+    scalar,
     text_of,
 )
 from checker.readers.code.python.where import where_arguments
@@ -74,7 +75,7 @@ def _piece(py: Machine, name: str | None, node: ast.expr) -> tuple[str | None, V
         return "*", collect(py, py.evaluate(node.value))
     value = py.evaluate(node)
     if name == "**" and not isinstance(value, Dict):
-        value = py.call(py.builtins.initial["dict"], value)
+        value = py.on_symbols("items", value) or py.call(py.builtins.initial["dict"], value)
     return name, collect(py, DictView(value, "items")) if name == "**" and isinstance(value, Dict) else value
 
 
@@ -89,7 +90,7 @@ def _spread(
         if name:
             done.keywords[name] = value
         elif done.rest:
-            done.rest = py.unread(done.rest, value)
+            done.rest = py.spread(done.rest, value)
         else:
             done.positional.append(value)
     return finish(done)
@@ -104,7 +105,9 @@ def _unpack(
     finish: Callable[[Arguments], Value],
 ) -> Value:
     def unreadable() -> Value:
-        return _spread(py, later, replace(done, rest=py.unread(content, *filter(None, [done.rest]))), finish)
+        return _spread(
+            py, later, replace(done, rest=py.spread(content, scalar(star or ""), *filter(None, [done.rest]))), finish
+        )
 
     def unpacked(values: list[Value]) -> Value:
         if star == "*":

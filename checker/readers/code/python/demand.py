@@ -43,6 +43,7 @@ class Needs:
     wants_all: bool = False
     fallback: set[Hashable] | None = None
     is_cut_back: bool = False
+    is_trusting: bool = False  # Code that only gets hold of a module or class replaces no function in it.
 
     def __contains__(self, part: Hashable) -> bool:
         return self.wants_all or part in self.parts
@@ -81,6 +82,9 @@ class Demand:
 
     def is_put_off(self, value: Value) -> bool:
         return isinstance(value, Opaque) and value.why.reason in self._causes
+
+    def is_suspicion(self, why: Unread) -> bool:
+        return why.reason in self._suspicions
 
     def causes_of(self, why: Unread) -> list[Hashable]:
         """A reason that lies behind itself adds nothing the second time."""

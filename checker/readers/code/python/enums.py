@@ -94,7 +94,7 @@ def member_with_value(py: Machine, cls: Class, arguments: Arguments) -> Value:
 
     def find(value: Value) -> Value:
         if isinstance(value, Opaque):
-            return py.unread(value)
+            return py.on_symbols("member", cls, value) or py.unread(value)
         tests = [(_has_value(py, member, value), member) for member in (cls.members or {}).values()]
         return py.run.fork(any_of(*(test for test, _ in tests)), lambda: select(py, tests), lambda: invalid(value))
 

@@ -359,6 +359,10 @@ class Machine(ABC):
         """`unknown_test` for a test that depends on its operands alone, such as "==" or "in"."""
         return self.unknown_test(*operands)
 
+    def spread(self, *pieces: Value) -> Opaque:
+        """What stands for a call's arguments from a `*` or `**` on, where their number is not known."""
+        return self.unread(*pieces)
+
     def iterates_symbol(self, source: Value, consume: Consumer) -> bool:
         return False
 

@@ -174,7 +174,13 @@ def forget(py: Machine, mapping: Dict, *causes: Value) -> None:
 
 def new_set(py: Machine, content: Value) -> Set:
     made = py.run.create(Set())
-    py.run.write(made, CONTENT, py.with_content(content, lambda items: union(py, Items(ordered=False), items)))
+
+    def members(items: Value) -> Value:
+        if isinstance(items, Items):
+            return union(py, Items(ordered=False), items)
+        return py.on_symbols("set", items) or py.unread(items)
+
+    py.run.write(made, CONTENT, py.run.each(content, members))
     return made
 
 

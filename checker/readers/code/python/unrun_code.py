@@ -223,7 +223,7 @@ class UnrunCode:
                 self._hold([run.read(value, key) for key in value.keys], use_of(Verb.NAMES, word))
         elif not isinstance(value, (Module, Class)):
             self._hold([value], use_of(Verb.NAMES, word))
-        elif use.verb != Verb.NAMES:
+        elif use.verb != Verb.NAMES and not (self._demand.needs.is_trusting and use.verb == passes):
             self._hold([value], use)
         elif isinstance(value, Class):
             self._use_class(value, use)

@@ -10,15 +10,16 @@ from functools import partial
 from checker.readers.code.behaviour.clocks import CLOCKS
 from checker.readers.code.behaviour.recorder import joined
 from checker.readers.code.behaviour.result import SMALL_LINES, Channel, Loops
-from checker.readers.code.behaviour.symbols import Flat, Symbolic, SymbolKind
+from checker.readers.code.behaviour.symbols import SAME_TEXT, Flat, Symbolic, SymbolKind
 from checker.readers.code.names import is_logging, words_of
-from checker.readers.code.python.behaviour import operations
+from checker.readers.code.python.behaviour import operations, sequences, texts
 from checker.readers.code.python.behaviour.conversions import as_array, as_number
 from checker.readers.code.python.behaviour.lasting import is_changed_state
 from checker.readers.code.python.behaviour.machine import SymbolicMachine, key_text
 from checker.readers.code.python.behaviour.objects import as_object, attribute
 from checker.readers.code.python.behaviour.outputs import FORMAT, leaves
 from checker.readers.code.python.behaviour.parts import each_symbol, hand_over, kept_by, lend, may_raise, read_part
+from checker.readers.code.python.behaviour.state import is_defined
 from checker.readers.code.python.calls import apply
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.library import numeric
@@ -62,7 +63,7 @@ _MEASURES = frozenset({"size", "numel", "nelement", "dim", "element_size", "ljus
 _BUILDER = re.compile(r"[A-Z][a-z]\w*|(?:as_?)?(?:tensor|array)")  # It keeps what it is handed.
 _GETTER = re.compile(r"\._*get\w+")
 _CONSUMING = re.compile(r"(?:next|pop|read|recv|send|step|advance|reset|flush|get_nowait)(?:left|item|lines?|_\w+)?")
-_SAME_TEXT = frozenset({"lower", "upper", "strip"})
+_OF_ARRAYS = frozenset({"axis", "keepdims", "dtype"})
 # The methods of Python's own types that change nothing.
 _LOOK_UPS = frozenset(
     {"items", "keys", "values", "startswith", "endswith", "split", "format", "join", "bit_length", "index", "count"}
@@ -80,7 +81,7 @@ def call(py: SymbolicMachine, callee: Value, is_discarded: bool, arguments: Argu
         if isinstance(function, Function):
             return _call_function(py, function, passed, is_discarded)
         if isinstance(option, Opaque) and is_discarded and not is_logging(_callee(py, "")):
-            _emit_arguments(py, "a function", arguments.positional, arguments.keywords)
+            emit_arguments(py, "a function", arguments.positional, arguments.keywords)
         return py.apply(option, arguments)
 
     return py.run.each(py.run.each(callee, partial(as_object, py)), one)
@@ -95,7 +96,7 @@ def _call_function(py: SymbolicMachine, function: Function, arguments: Arguments
     if not py.request.follows(name, is_small):
         if is_getter:
             return unread_call(py, f".{name}", [owner], Arguments(keys), is_discarded)
-        return unread_call(py, name, [], arguments, is_discarded)
+        return unread_call(py, name, [], arguments, is_discarded, is_own=True)
     py.run.getters.update([name] * is_getter)
     for decorator in py.decorators.get(function, ()):
         made = py.run.unread_call(Flat(f"@{decorator}"), f"@{decorator}", py.at, [], is_discarded=False)
@@ -124,7 +125,11 @@ def _call_symbol(py: SymbolicMachine, arguments: Arguments, is_discarded: bool, 
         if not (key := key_text(given[0])):
             return py.view("get({})", receiver, *given)
         return _if_present(py, receiver, f"[{key}]", text_of(given[0]) or "", [*given, NOTHING][1])
-    if word in _SAME_TEXT and not given:
+    axis = arguments.values[0] if word == "size" and len(arguments.values) == 1 else None
+    if isinstance(axis, PyNumber) and not (is_discarded or py.files.once(is_defined, word)):
+        py.assume("is that item of the tensor's `shape`")
+        return sequences.item(py, attribute(py, receiver, "shape"), axis)
+    if word in SAME_TEXT and not given:
         same = py.run.view(Flat(word, (receiver.expr,)), py.label, py.at, usual=receiver.expr)
         for it in py.run.symbols_in(same):
             it.is_text = True
@@ -143,8 +148,15 @@ def _if_present(py: SymbolicMachine, whole: Symbolic, step: str, word: str, defa
 
 
 def unread_call(
-    py: SymbolicMachine, name: str, receivers: Sequence[Value], arguments: Arguments, is_discarded: bool
+    py: SymbolicMachine,
+    name: str,
+    receivers: Sequence[Value],
+    arguments: Arguments,
+    is_discarded: bool,
+    *,
+    is_own: bool = False,
 ) -> Value:
+    """The project's own functions may reach each other through the variables of its modules."""
     run, node = py.run, py.node
     written = dotted_name(node.func) if isinstance(node, ast.Call) else ""
     logs = is_logging(written) or is_logging(name) or name == "warnings.warn"
@@ -154,19 +166,24 @@ def unread_call(
     if name in ("os.abort", "os._exit"):
         run.fail(py.at, "ends the process")
     keywords = dict(sorted(arguments.keywords.items()))
-    given = [*arguments.positional, *keywords.values(), *filter(None, [arguments.rest])]
+    rest = py.spreads.get(arguments.rest, (arguments.rest,)) if arguments.rest else ()
+    given = [*arguments.positional, *keywords.values(), *rest]
     given = [collect(py, it) if isinstance(it, PyIterator) else it for it in given]
     handed = [*receivers, *given]
-    flat = joined(f"{name}({{}}; {', '.join(keywords)})", map(py.flatten, handed))
+    flat = joined(f"{name}({{}}; {', '.join([*keywords, *'*' * len(rest)])})", map(py.flatten, handed))
     roots = [root for it in flat.operands for root in run.root_of(it) if _is_object(py, it)]
     roots += [] if receivers else [name.partition(".")[0]]
+    roots += ["the project"] * is_own
     # An equal float is not the same to the callee as an integer.
     floats = (place for place, it in enumerate(given) if isinstance(it, PyNumber) and it.types == FLOAT)
     flat = flat._replace(shape=flat.shape + "".join(f" float {it}" for it in floats))
     if kept := kept_by(py, receivers):  # This event makes a proof rest on them, and costs no witness.
         run.unread_call(joined("kept {}", map(py.flatten, kept)), py.label, py.at, roots, is_discarded=True)
     made = run.unread_call(flat, py.label, py.at, roots, is_discarded=is_discarded)
+    if name == "collections.Counter" and len(given) == 1 and isinstance(given[0], Dict):
+        py.counters[made] = py.call(py.builtins.initial["dict"], given[0])
     lend(py, given, [*receivers, py.symbolic(made.node)])
+    py.receivers.update(py.stable(it.expr) for it in handed if isinstance(it, Symbolic) and py.is_counter(it.expr))
     made.is_clock = name in CLOCKS
     made.is_measure = bool(receivers) and name[1:] in _MEASURES - py.request.changed and not is_discarded
     if made.is_measure:
@@ -174,13 +191,14 @@ def unread_call(
     if not (made.is_clock or made.is_measure):
         py.note_shield(made)
     made.is_change = not is_discarded and _changes_input(py, name.removeprefix("."), receivers)
-    made.is_query = not (given or made.is_clock or is_discarded) and name.lstrip(".") not in py.request.changed
+    has_numbers = not all(isinstance(it, Symbolic) or key_text(it) for it in given)
+    made.is_query = not (has_numbers or made.is_clock or is_discarded) and name.lstrip(".") not in py.request.changed
     made.is_setting = _is_getter(py, name, given) and not is_discarded
     py.assume("gives the same result on both sides for equal arguments")
     if is_discarded:
         count = len(arguments.positional)
-        _emit_arguments(py, name, given[:count], dict(zip(keywords, given[count:], strict=False)))
-    elif node in py.returned and _BUILDER.fullmatch(name.rpartition(".")[2]):
+        emit_arguments(py, name, given[:count], dict(zip(keywords, given[count:], strict=False)))
+    elif node in py.returned and made not in py.counters and _BUILDER.fullmatch(name.rpartition(".")[2]):
         # A unit or an option may make up for another number, so only calls that have the same ones are paired.
         options = ", ".join([*filter(None, (_option(py, it) for it in given)), *keywords])
         for place, value in enumerate(given, 1):
@@ -191,7 +209,7 @@ def unread_call(
                 NOTHING if _option(py, value) else value,
             )
     if py.request.loops is not Loops.UNROLLED and not made.is_measure:
-        hand_over(py, [*handed, *kept], made.node)
+        hand_over(py, [*handed, *kept, *[py.symbolic(py.surroundings)] * is_own], made.node)
     if callbacks := [it for it in (*given, *kept) if isinstance(it, Function) and declares_outer(it.node)]:
         py.escape(callbacks, py.why())
     may_raise(py, made.node)
@@ -222,7 +240,7 @@ def _callee(py: SymbolicMachine, otherwise: str) -> str:
     return spelling(py.node.func) if isinstance(py.node, ast.Call) else otherwise
 
 
-def _emit_arguments(py: SymbolicMachine, name: str, positional: Sequence[Value], keywords: Mapping[str, Value]) -> None:
+def emit_arguments(py: SymbolicMachine, name: str, positional: Sequence[Value], keywords: Mapping[str, Value]) -> None:
     callee = f"{_callee(py, name)}(…)"
     py.run.emit(Channel.HANDED, f"the call {callee}", TRUE, py.at)
     for place, value in (*enumerate(positional, 1), *keywords.items()):
@@ -260,6 +278,17 @@ def _call_native(py: SymbolicMachine, function: Native, arguments: Arguments, *,
     if len(given) == 1 and name in ("all", "any", "len", "list", "tuple", *_OVER_NUMBERS):
         arguments = Arguments(given := [as_array(py, given[0])], arguments.keywords, arguments.rest)
     template = f"{name}({{}}; {', '.join(arguments.keywords)})"
+    if (
+        name in {*numeric.NUMPY, *_OVER_NUMBERS}
+        and not is_method
+        and arguments.keywords.keys() & _OF_ARRAYS
+        and "out" not in arguments.keywords
+    ):
+        py.run.has_open_loops = True
+        is_wide = arguments.keywords.keys() == {"dtype"} and bool(re.search(r"dtype=[\w.]*64\)$", py.label))
+        if is_wide and py.request.loops is Loops.UNROLLED:  # A witness has small whole numbers.
+            return _call_native(py, function, Arguments(given), is_method=False)
+        return py.view(template, *arguments.values)
     if given and not arguments.rest and (known := _on_symbols(py, function, arguments, template, is_method)):
         return known
     if name in _OVER_NUMBERS and given and "key" not in arguments.keywords:
@@ -273,12 +302,14 @@ def _call_native(py: SymbolicMachine, function: Native, arguments: Arguments, *,
             given = [_with_ratios(py, name, given[0], has_digits=len(arguments.values) > 1), *given[1:]]
         given = [as_number(py, it, is_real=name in _ROUNDING and not place) for place, it in enumerate(given)]
     elif name == "get" and is_method and isinstance(given[0], Dict) and given[1:]:
-        given = [given[0], operations.as_key(py, given[0], given[1]), *given[2:]]
-    if name in _FORMATTING and operations.is_formatted(py, arguments.values):
-        return operations.text(py, name, arguments.values)
+        given = [given[0], sequences.as_key(py, given[0], given[1]), *given[2:]]
+    if name == "join" and len(given) == 2 and isinstance(given[1], PyIterator):
+        arguments = Arguments(given := [given[0], collect(py, given[1])])
+    if name in _FORMATTING and texts.is_formatted(py, arguments.values):
+        return texts.built(py, name, arguments.positional, arguments.keywords)
     result = py.apply(function, Arguments(given, arguments.keywords, arguments.rest))
     if name in _FORMATTING and isinstance(result, Opaque):
-        return operations.text(py, name, arguments.values)
+        return texts.built(py, name, arguments.positional, arguments.keywords)
     result = py.or_view(result, template, [function, *arguments.values])
     if name in ("min", "max") and "default" in arguments.keywords:
         return _or_default(py, result, arguments.keywords["default"])
@@ -330,7 +361,13 @@ def _on_symbols(
     if name == "isinstance" and isinstance(first, Instance) and first in py.objects and given[-1] in first.cls.heirs:
         return py.apply(function, Arguments([py.symbolic(py.objects[first]), *given[1:]]))
     if name == "zip" and any(map(py.content_symbol, given)):
-        return py.run.create(PyIterator(lambda consume, _: operations.iterate(py, given, py.here(consume)), given))
+        return py.run.create(PyIterator(lambda consume, _: sequences.iterate(py, given, py.here(consume)), given))
+    if name == "enumerate" and symbol and len(arguments.values) == 1:
+        counted = partial(sequences.iterate, py, given, is_counted=True)
+        return py.run.create(PyIterator(lambda consume, _: counted(py.here(consume)), given))
+    if name == "map" and len(given) == 2 and isinstance(first, Native) and py.content_symbol(given[1]):
+        each = partial(_call_with, py, first)
+        return py.run.create(PyIterator(lambda consume, _: py.iterate(given[1], lambda it: consume(each(it))), given))
     if name in _REARRANGING and not is_method and (any(map(py.content_symbol, given)) or first in py.objects):
         return py.view(template, *arguments.values)
     if symbol is None:
@@ -338,22 +375,31 @@ def _on_symbols(
     if name == "next":
         return unread_call(py, name, [first], Arguments(given[1:]), is_discarded=False)
     if name == "len":
-        return operations.length(py, symbol)
+        return sequences.length(py, symbol)
     if name in ("prod", "sum") and not (is_method or arguments.values[1:]) and py.request.loops is Loops.UNROLLED:
-        return operations.total(py, first, is_product=name == "prod")  # NumPy's too: a witness may pass a flat list.
+        return sequences.total(py, symbol, is_product=name == "prod")  # NumPy's too: a witness may pass a flat list.
+    py.run.has_open_loops |= name in ("prod", "sum")  # This asks for the reading that gives it items.
     if name in _ON_NUMBERS and (py.is_text(first) or not isinstance(first, Symbolic)) and name not in _OVER_NUMBERS:
         return py.view(template, *arguments.values)
     if not (is_method and isinstance(first, (List, Set, Dict))):
         return None
+    if name == "append" and isinstance(first, List) and len(arguments.values) == 2:
+        py.run.write(first, CONTENT, py.view("append({})", symbol, given[-1]))  # as a comprehension does
+        return NOTHING
     result = py.view(template, *arguments.values)
     if name not in _LOOK_UPS and name not in ("get", "copy"):
         change_content(py, first, f"after {template}", arguments.values[1:])
     return result
 
 
+def _call_with(py: SymbolicMachine, function: Value, argument: Value) -> Value:
+    return call(py, function, False, Arguments([argument]))
+
+
 def change_content(py: SymbolicMachine, container: List | Set | Dict, template: str, operands: Sequence[Value]) -> None:
     """Make the container's items a symbol for what an operation makes of them."""
     content = py.view(template, container, *operands)
+    py.with_unknown_keys.add(container)
     for slot in list(container.keys):
         py.run.write(container, slot, content if slot is CONTENT else UNSET)
 
@@ -381,7 +427,7 @@ def _numbers_in(py: SymbolicMachine, source: Value) -> Value:
 
 def _print(py: SymbolicMachine, values: Sequence[Value]) -> Value:
     """Each number is an output, named after the text around it."""
-    line = operations.text(py, "print", values)
+    line = texts.built(py, "print", values)
     found = [
         it
         for it in leaves(py, "", line)

@@ -16,7 +16,7 @@ from checker.readers.code.executor import TICK
 from checker.readers.code.names import is_logging
 from checker.readers.code.python import expressions
 from checker.readers.code.python.attributes import set_attribute
-from checker.readers.code.python.behaviour import calls, objects, operations
+from checker.readers.code.python.behaviour import built_keys, calls, objects, operations, sequences, texts
 from checker.readers.code.python.behaviour.class_attributes import in_class
 from checker.readers.code.python.behaviour.conversions import as_array, as_number
 from checker.readers.code.python.behaviour.dropped import dropped_calls
@@ -47,6 +47,7 @@ from checker.readers.code.python.values import (
     Outside,
     PyNumber,
     Text,
+    text_of,
 )
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Record, Value, options
 from checker.terms.expr import Expr
@@ -127,10 +128,12 @@ class BehaviourInterpreter(SymbolicMachine):
                 return unless_state(self, on_entry(self, self.frame.module, name, name, value))
             case ast.Name(name) if self.frame.holder(name) in self.closures:
                 return in_closure(self, self.frame.holder(name), name, expressions.evaluate(self, node))
+            case ast.Attribute(ast.Call(ast.Name("super"))) if node.attr != "__init__":
+                return self._inherited(node, expressions.evaluate(self, node))
             case ast.Name() | ast.Attribute():
                 return unless_state(self, self._outside(node, expressions.evaluate(self, node)))
             case ast.Subscript():
-                return operations.item(self, self.evaluate(node.value), self.evaluate(node.slice))
+                return sequences.item(self, self.evaluate(node.value), self.evaluate(node.slice))
             case ast.UnaryOp(ast.USub() | ast.UAdd() | ast.Invert()):
                 return unary(self, type(node.op), as_number(self, self.evaluate(node.operand)))
             case ast.Compare(ast.Constant(0), [_, _], [ast.Name() | ast.Attribute() as share, ast.Constant(1)]):
@@ -167,12 +170,24 @@ class BehaviourInterpreter(SymbolicMachine):
         symbol = self.symbolic(self.run.view(Flat(name), spelling(node), self.at))
         return self.run.each(value, lambda it: symbol if isinstance(it, Opaque) else it)
 
+    def _inherited(self, node: ast.Attribute, value: Value) -> Value:
+        """A member of an unread base class is a part of the object, as its other unread members are."""
+        frame, given = self.frame, [spelling(it) for it in getattr(node.value, "args", ())]
+        first = frame.function.signature.positional[:1] if frame.function else ()
+        own = self.run.read(frame.cells, first[0]) if first else UNSET
+        owner = frame.owner.name if frame.owner else ""
+        is_changed = any(word == node.attr and scope != owner for scope, word in self.request.changed_members)
+        is_plain = given in ([], [owner, *first]) and own in self.objects
+        if is_changed or not (owner and is_plain and isinstance(value, Opaque)):
+            return self._outside(node, value)
+        return self.symbolic(self.run.part(self.objects[own], f".super().{node.attr}", self.at))
+
     def _formatted(self, node: ast.JoinedStr) -> Value:
         written = [it.value if isinstance(it, ast.FormattedValue) else it for it in node.values]
         if node in self.logged:
             return run_for_effects(self, written)
         values = [self.evaluate(it) for it in written]
-        if not operations.is_formatted(self, values):
+        if not texts.is_formatted(self, values):
             self.preset |= {it: partial(lambda value: value, value) for it, value in zip(written, values, strict=True)}
             try:
                 if isinstance(whole := expressions.evaluate(self, node), Text):
@@ -180,12 +195,10 @@ class BehaviourInterpreter(SymbolicMachine):
             finally:
                 for it in written:
                     del self.preset[it]
-        specs = (
-            spelling(it.format_spec)[2:-1]
-            for it in node.values
-            if isinstance(it, ast.FormattedValue) and it.format_spec
-        )
-        return operations.text(self, "format", values, " ".join(specs))
+        fields = [it if isinstance(it, ast.FormattedValue) else ast.FormattedValue(it, -1, None) for it in node.values]
+        specs = (spelling(it.format_spec)[2:-1] if it.format_spec else "" for it in fields)
+        conversions = (chr(it.conversion) if it.conversion > 0 else "" for it in fields)
+        return texts.concatenated(self, list(map(texts.piece, values, specs, conversions)))
 
     # The hooks of `Machine`
 
@@ -201,8 +214,11 @@ class BehaviourInterpreter(SymbolicMachine):
         is_plain = isinstance(key, (Symbolic, PyNumber)) and not self.content_symbol(mapping)
         if is_plain and self.request.loops is Loops.UNROLLED:
             put(self, mapping, as_number(self, key, may_be_none=True), value)
+            return NOTHING
+        self.run.has_open_loops = True  # This asks for that other reading.
+        if built := built_keys.built_key(self, key, value):
+            built_keys.put_in_family(self, mapping, built, value, self.view("after []=({})", mapping, key, value))
         else:
-            self.run.has_open_loops = True  # This asks for that other reading.
             calls.change_content(self, mapping, "after []=({})", [key, value])
         return NOTHING
 
@@ -210,9 +226,14 @@ class BehaviourInterpreter(SymbolicMachine):
         known = operations.relation(self, name, operands) if self.is_calling else None
         return known or self.unknown_test(*operands)
 
+    def spread(self, *pieces: Value) -> Opaque:
+        unread = super().spread(*pieces)
+        self.spreads[unread] = tuple(one for it in pieces for one in self.spreads.get(it, (it,)))
+        return unread
+
     def iterates_symbol(self, source: Value, consume: Consumer) -> bool:
         if isinstance(source, Symbolic):
-            operations.iterate(self, [source], consume)
+            sequences.iterate(self, [source], consume)
         return isinstance(source, Symbolic)
 
     def keeps_decorated(self, target: Value) -> bool:
@@ -234,7 +255,7 @@ class BehaviourInterpreter(SymbolicMachine):
     def read_part(self, target: ast.Attribute | ast.Subscript, owner: Value, index: Value) -> Value:
         if isinstance(target, ast.Attribute):
             return self.attribute(owner, self.frame.mangled(target.attr))
-        return operations.item(self, owner, index) if self.is_in_function else super().read_part(target, owner, index)
+        return sequences.item(self, owner, index) if self.is_in_function else super().read_part(target, owner, index)
 
     def write_part(self, target: ast.Attribute | ast.Subscript, owner: Value, index: Value, value: Value) -> None:
         if not self.is_in_function:
@@ -279,6 +300,9 @@ class BehaviourInterpreter(SymbolicMachine):
             calls.unread_call(self, "del []", [whole], Arguments([key]), is_discarded=True)
         elif isinstance(whole, Symbolic) and (spelled := key_text(key)):
             self._store(whole.expr, f"[{spelled}]", value)
+            self._overwrite_families(whole, text_of(key) or "", key)
+        elif isinstance(whole, Symbolic) and self._is_stored_in_family(whole, key, value):
+            calls.emit_arguments(self, "[]=", [key, value], {})
         elif isinstance(whole, Symbolic):
             calls.unread_call(self, "[]=", [whole], Arguments([key, value]), is_discarded=True)
         elif isinstance(whole, Dict) and key_text(key):
@@ -289,6 +313,19 @@ class BehaviourInterpreter(SymbolicMachine):
             calls.change_content(self, whole, "after []=({})", [key, value])
         else:
             set_item(self, whole, key, value)
+
+    def _is_stored_in_family(self, whole: Symbolic, key: Value, value: Value) -> bool:
+        built, stored = built_keys.built_key(self, key, value), built_keys.stored_keys(self, whole)
+        if not (built and self.run.symbol_of(whole.expr)) or built_keys.rivals(built.pattern, stored):
+            return False
+        family = built_keys.with_entry(self, stored.get(built.pattern, UNSET), built, value)
+        self._store(whole.expr, f"['{built.pattern}']", family)
+        return True
+
+    def _overwrite_families(self, whole: Symbolic, word: str, key: Value) -> None:
+        stored = built_keys.stored_keys(self, whole)
+        for pattern in built_keys.rivals(word, stored) if word else ():
+            write_part(self, whole.expr, f"['{pattern}']", self.view("but for {}", stored[pattern], key))
 
     def write_variable(self, holder: Record, name: str, value: Value) -> None:
         if isinstance(value, Class):

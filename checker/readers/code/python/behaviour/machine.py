@@ -6,10 +6,12 @@ import ast
 from abc import abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from checker.design.claims import Unread
 from checker.design.context import RunContext
 from checker.readers.code.behaviour.recorder import Recorder, joined
+from checker.readers.code.behaviour.result import Loops
 from checker.readers.code.behaviour.symbols import Flat, Symbol, Symbolic
 from checker.readers.code.python.behaviour.state import (
     is_assigned_anywhere,
@@ -39,13 +41,19 @@ from checker.readers.code.python.values import (
     constant,
 )
 from checker.readers.code.reading import EntryReader
-from checker.readers.code.values import REST, UNSET, Opaque, Record, Value, options
+from checker.readers.code.values import REST, UNSET, Choice, Opaque, Record, Value, options
 from checker.terms.expr import Expr, Op
 from checker.terms.location import Location
 from checker.terms.walk import breadth_first
 
 MAX_DEPTH = 6  # of the objects inside objects that tell two values apart
-TEXT = "text "  # starts the head of a string that is built from values
+
+
+class Piece(NamedTuple):
+    """A part of a string, and how it is formatted."""
+
+    value: Value
+    spec: str
 
 
 class SymbolicMachine(Interpreter):
@@ -61,6 +69,7 @@ class SymbolicMachine(Interpreter):
         super().__init__(reader, context, {}, Plan(), needs)
         self.request, self.files = self.run.request, context
         self.formats: dict[str, str] = {}  # how each such string formats its numbers
+        self.pieces: dict[str, list[Piece]] = {}  # of those that only put their parts one after another
         self.showing_types: set[str] = set()  # the strings that spell a float otherwise than an equal integer
         self.stores, self.versions = Record(), Record()
         self.stored_at: dict[object, Location] = {}
@@ -75,6 +84,11 @@ class SymbolicMachine(Interpreter):
         self.arrays: set[Expr] = set()  # those declared to be any container that `*=` or `+=` changes in place
         self.augmented: dict[Symbol, Location] = {}  # the inputs to which such an operator was applied
         self.holding_floats: set[Expr] = set()  # and those declared as `list[float]` or the like
+        self.with_families: set[Value] = set()  # the dicts with built keys; see `built_keys.py`
+        self.with_unknown_keys: set[Value] = set()  # and those that were changed in some other unread way
+        self.counters: dict[Symbol, Value] = {}  # a copy of the dict from which each `Counter` was made
+        self.slices: dict[Symbol, tuple[Symbolic, int, int | None]] = {}  # with fixed bounds
+        self.spreads: dict[Value, tuple[Value, ...]] = {}  # what each unread `*` or `**` of a call stands for
         self.libraries: set[str] = set()
         self.constructing: set[Instance] = set()
         self.rest: dict[str, Value] = {}  # the `*args` and `**kwargs` of the function that is read
@@ -101,6 +115,9 @@ class SymbolicMachine(Interpreter):
 
     def _methods(self, record: Record, unread: Opaque) -> list[Hashable]:
         """Unread code that is handed a class on import, as a registry is, is taken to leave its methods alone."""
+        if self.demand.needs.is_trusting and isinstance(record, (Class, Module)) and self.is_put_off(unread):
+            code = (Function, Descriptor, Class, Module)
+            return [REST, *(it for it in record.keys if isinstance(self.run.state.read((record, it)), code))]
         if self.is_calling or not (isinstance(record, Class) and record.node) or self.is_put_off(unread):
             return []
         self.handed_classes.setdefault(record, unread.why)
@@ -209,6 +226,13 @@ class SymbolicMachine(Interpreter):
         symbols = self.run.symbols_in(value.expr) if isinstance(value, Symbolic) else []
         return isinstance(value, Text) or any(it.is_text for it in symbols)
 
+    def pieces_of(self, whole: Piece) -> list[Piece]:
+        symbol = self.run.symbol_of(whole.value.expr) if isinstance(whole.value, Symbolic) else None
+        return self.pieces.get(symbol.name, [whole]) if symbol and not whole.spec else [whole]
+
+    def is_counter(self, expr: Expr) -> bool:
+        return any(it in self.counters for it in self.run.symbols_in(expr))
+
     def note_texts(self, values: Sequence[Value]) -> None:
         for symbol in (one for it in values if isinstance(it, Symbolic) for one in self.run.symbols_in(it.expr)):
             symbol.seems_text = True
@@ -240,6 +264,11 @@ class SymbolicMachine(Interpreter):
     def content_symbol(self, value: Value) -> Symbolic | None:
         """The symbol that a value is, or that a container holds in place of its items."""
         held = self.run.read(value, CONTENT) if isinstance(value, (List, Set, Dict)) else value
+        if held is not value and isinstance(held, Choice) and self.request.loops is not Loops.UNROLLED:
+            unread = [it for _, it in held.options if isinstance(it, Opaque)]
+            if unread and all(isinstance(it, Symbolic) for it in unread) and self.is_calling:
+                held = self.view("content({})", value)
+                return held if self.run.symbol_of(held.expr) else None
         return held if isinstance(held, Symbolic) else None
 
 

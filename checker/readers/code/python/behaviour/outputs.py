@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from checker.readers.code.behaviour.recorder import Leaf, merged_leaves
 from checker.readers.code.behaviour.result import Loops
 from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, Symbolic, SymbolKind
+from checker.readers.code.python.behaviour.built_keys import has_only_known_keys
 from checker.readers.code.python.behaviour.machine import MAX_DEPTH, SymbolicMachine, type_words
 from checker.readers.code.python.mappings import DictKey, DictKeys
 from checker.readers.code.python.sequences import packed
@@ -76,7 +77,10 @@ def _leaves(py: SymbolicMachine, path: str, value: Value, given: Expr, around: t
 
 def _of_symbol(py: SymbolicMachine, path: str, expr: Expr, given: Expr, around: tuple[Value, ...]) -> Iterator[Leaf]:
     node = unwrapped(expr)
-    if not any(it.name in py.texts for it in py.run.symbols_in(node)):
+    counter = py.counters.get(symbol) if (symbol := py.run.symbol_of(node)) else None
+    if counter and node not in py.receivers and not py.is_touched(node):
+        yield from _leaves(py, path, counter, given, around)
+    elif not (any(it.name in py.texts for it in py.run.symbols_in(node)) or (py.is_counter(node) and not symbol)):
         yield Leaf(path, expr, all_of(given, negate(py.run.test(expr, IS_NONE, py.at, is_asked=False))))
     elif node.op is Op.ITE:
         yield from _of_symbol(py, path, node.args[1], all_of(given, node.args[0]), around)
@@ -131,6 +135,7 @@ def _parts(py: SymbolicMachine, value: Value) -> list[tuple[str, Expr, Value]] |
     ):
         return None
     rest = [("", test, it) for test, it in options(run.read(value, CONTENT)) if not isinstance(it, DictKeys)]
+    rest = [] if has_only_known_keys(py, value) else rest
     slots = [key for key in value.keys if key is not CONTENT]
     return [*rest, *((f"[{_spelled(py, key)}]", TRUE, run.read(value, key)) for key in slots)]
 

@@ -12,10 +12,12 @@ from functools import partial
 from checker.readers.code.behaviour.symbols import RAISES, Flat, Symbol, Symbolic, SymbolKind
 from checker.readers.code.executor import TICK
 from checker.readers.code.guards import UNREAD_RAISE
+from checker.readers.code.python.behaviour.built_keys import rivals, stored_keys
 from checker.readers.code.python.behaviour.class_attributes import in_class, note_default
 from checker.readers.code.python.behaviour.declarations import declare, parse_text
 from checker.readers.code.python.behaviour.machine import SymbolicMachine
 from checker.readers.code.python.behaviour.new_fields import Evidence, evidence_of_field
+from checker.readers.code.python.behaviour.state import properties
 from checker.readers.code.python.values import (
     CONTENT,
     Class,
@@ -29,11 +31,12 @@ from checker.readers.code.python.values import (
     Raised,
     Set,
     Text,
+    scalar,
 )
 from checker.readers.code.store import Cell
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Record, Value, choose
 from checker.terms.domain import BOOLEANS
-from checker.terms.expr import FALSE, Expr, Op
+from checker.terms.expr import FALSE, TRUE, Expr, Op
 from checker.terms.walk import unwrapped
 
 
@@ -73,7 +76,12 @@ def read_part(py: SymbolicMachine, whole: Expr, step: str, word: str = "") -> Va
         for cls in py.homes if word in py.request.changed and symbol.origin is SymbolKind.INPUT else ():
             if (cls.name, word) in py.request.changed_members:  # The object may be of this class.
                 note_default(py, cls, word)
+        if step.startswith("['") and rivals(word, stored_keys(py, py.symbolic(symbol.operands[0]))):
+            return py.view("item({})", py.symbolic(symbol.operands[0]), scalar(word))
         may_raise(py, symbol.node)
+        if step.startswith("."):
+            symbol.computed_from = py.files.once(properties).get(word, frozenset())
+        symbol.is_required |= py.run.path is TRUE and not py.handlers and not py.handed_to(symbol.operands[0])
         if step.startswith(".") and py.stored_under(symbol.operands[0]) and py.is_property(word):
             # It may be computed from what was stored.
             flat = py.as_now(f"later {word}({{}})", [py.symbolic(symbol.operands[0])])
@@ -175,6 +183,7 @@ def hand_over(py: SymbolicMachine, values: list[Value], call: Expr) -> None:
                 run.write(py.versions, symbol.name, PyNumber(call))
         if isinstance(value, (List, Set, Dict, Instance)) and not (isinstance(value, Instance) and value.cls.members):
             _own_class_values(py, value)
+            py.with_unknown_keys.add(value)
             cells += [(value, key) for key in value.keys]
         pending += value.parts()
         for record, key in (it for it in cells if it not in written):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -24,8 +25,8 @@ from checker.readers.code.python.behaviour.lasting import is_changed_state
 from checker.readers.code.python.behaviour.loop_values import PythonLoopValues
 from checker.readers.code.python.behaviour.outputs import leaves
 from checker.readers.code.python.behaviour.parts import write_part
-from checker.readers.code.python.behaviour.pauses import drained
-from checker.readers.code.python.behaviour.state import may_go_stale
+from checker.readers.code.python.behaviour.pauses import drained, pause
+from checker.readers.code.python.behaviour.state import changed_inside, may_go_stale
 from checker.readers.code.python.behaviour.type_tests import note_strings
 from checker.readers.code.python.demand import Needs, TooCostly
 from checker.readers.code.python.frames import Frame
@@ -69,7 +70,10 @@ def read_behaviour(function: Listed, node: Def, request: ReadRequest, context: R
         call = _Call(py := BehaviourInterpreter(reader, context, needs), function, node)
         with suppress(Overspent, TooCostly):
             behaviour = run.conclude(reader, call.at, call.outputs)
-            if not any([py.demand.widen(None), not behaviour.is_too_large and run.finds_reals()]):
+            is_void = any([py.demand.widen(None), not behaviour.is_too_large and run.finds_reals()])
+            if not is_void and call.unread and py.demand.is_suspicion(call.unread) and not needs.is_trusting:
+                needs.is_trusting = True
+            elif not is_void:
                 return replace(behaviour, unread=call.unread or behaviour.unread, doubt=behaviour.doubt or call.doubt)
         py.demand.widen(None)
     reason = "it needs more of the project's modules than can be read"
@@ -97,6 +101,8 @@ class _Call:
         run.steps = 0
         py.demand.call_starts()
         run.assumes.clear()
+        if py.demand.needs.is_trusting:
+            run.assume(self.at, "code that is not read replaces no function or class that it can reach")
         with py.inside(Frame(module, module), self._node):
             owner, found = self._look_up(module)
             kind = found.kind if isinstance(found, Descriptor) else ""
@@ -111,6 +117,7 @@ class _Call:
             py.returned = {it.value for it in ast.walk(self._node) if isinstance(it, ast.Return) and it.value}
             py.is_calling, run.read_loop = True, LoopReader(run, PythonLoopValues(py))
             result = calls.call(py, function, False, self._arguments(module, owner, kind, function))
+            result, path = self._called(result)
             result = run.each(result, lambda it: drained(py, it) if isinstance(it, PyIterator) else it)
             result = run.each(result, self._cached) if owner and may_go_stale(self._node, owner.node) else result
             moved = py.reordered | py.request.reordered.intersection([owner.name] if owner else [])
@@ -127,8 +134,25 @@ class _Call:
             note_strings(py)
             self.doubt = changed_array(py)
             run.unread_types["what a call of it gives"] = {type(self._node).__name__}
-            returned = self._outputs(Channel.RETURNED, "result", result, self._last_return())
+            returned = self._outputs(Channel.RETURNED, path, result, self._last_return())
             return [*returned, *self._stored(py.entry_state), *self._defaults()]
+
+    def _called(self, result: Value) -> tuple[Value, str]:
+        """An inner function that is returned is compared by what a later call of it gives."""
+        py = self._py
+        if not (isinstance(result, Function) and result.home.function) or result in py.decorators:
+            return result, "result"
+        signature, maker = result.node.args, result.home.function.node
+        is_plain = not (signature.vararg or signature.kwarg or signature.kwonlyargs or signature.defaults)
+        if not is_plain or changed_inside(maker) or isinstance(result.node, ast.AsyncFunctionDef):
+            return result, "result"
+        pause(py, "the time until the result is called")
+        arguments = Arguments()
+        for place, it in enumerate((*signature.posonlyargs, *signature.args)):
+            declare(py, node := self._input(it.arg, f"argument {place}"), result.home.module, it.annotation, UNSET)
+            arguments.positional.append(py.symbolic(node))
+        py.run.unread_types["the function that it returns"] = {str(len(arguments.positional))}
+        return calls.call(py, result, False, arguments), "result(…)"
 
     def _note_unread_bases(self) -> None:
         """An unread method may be another one if a base class is."""
@@ -221,16 +245,19 @@ class _Call:
                 if not isinstance(in_class(py, instance.cls, str(key)), Descriptor):
                     value = run.read(instance, key)
                     run.each(value, lambda it: None if it is UNSET else write_part(py, whole, f".{key}", it))  # noqa: B023
+        times: Counter[str] = Counter()
         for name in list(py.stores.keys):
             symbol, value = run.symbols[str(name)], run.read(py.stores, name)
             written = any_of(*(test for test, it in options(value) if it is not UNSET))
             final = py.or_else(value, lambda: py.symbolic(symbol.node))  # noqa: B023
-            outputs = self._outputs(Channel.STORED, symbol.label, final, py.stored_at[name])
+            times[symbol.label] += value is not UNSET  # Items at different indices may be spelled alike.
+            path = symbol.label + f" #{times[symbol.label]}" * (times[symbol.label] > 1)
+            outputs = self._outputs(Channel.STORED, path, final, py.stored_at[name])
             is_shared = symbol.head.strip(".[]'") not in py.request.own_words | py.request.new_keys
             is_total = is_shared and isinstance(final, PyNumber) and symbol.name in written_inputs(final.expr)
             before = symbol.node if is_total else None
             for it in outputs if value is not UNSET else ():
-                is_whole = it.path == symbol.label and not it.is_text
+                is_whole = it.path == path and not it.is_text
                 cell = symbol.node if is_whole and not any(map(self._is_own, [symbol, *py.owners(symbol)])) else None
                 yield replace(it, written=written, before=before, cell=cell)
         for (holder, word), at in py.globals_set.items():

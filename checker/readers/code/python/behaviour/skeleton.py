@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from checker.design.context import RunContext
 from checker.design.findings import Assumption
@@ -79,7 +79,7 @@ class _Writer:
     def _block(self, body: Sequence[ast.stmt], bound: set[str]) -> None:
         bound = set(bound)
         self.words.append("{")
-        for node in body:
+        for node in _flattened(body):
             self._statement(node, bound)
             bound.update(bound_names([node]) if isinstance(node, ast.Assign) else ())
         self.words.append("}")
@@ -192,6 +192,23 @@ class _Writer:
             self.words.append(")")
         else:
             self.words.append(repr(part))
+
+
+def _flattened(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
+    """The statements, with no `else` after a branch that always leaves."""
+    for node in body:
+        if isinstance(node, ast.If) and node.orelse and _leaves(node.body):
+            yield ast.copy_location(ast.If(node.test, node.body, []), node)
+            yield from _flattened(node.orelse)
+        else:
+            yield node
+
+
+def _leaves(body: Sequence[ast.stmt]) -> bool:
+    last = body[-1] if body else None
+    if isinstance(last, ast.If):
+        return _leaves(last.body) and _leaves(last.orelse)
+    return isinstance(last, (ast.Return, ast.Raise, ast.Break, ast.Continue))
 
 
 def _raised(guard: ast.stmt) -> str:

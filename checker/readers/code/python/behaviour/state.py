@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from checker.design.context import RunContext
-from checker.design.errors import InvalidProject
+from checker.design.errors import InvalidProject, SpecproofError
 from checker.readers.code.python.import_graph import module_word, modules_below
 from checker.readers.code.python.outer_writes import CHANGING, CONSTRUCTORS, OuterWrites
 from checker.readers.code.python.syntax import (
@@ -24,6 +24,7 @@ from checker.terms.memo import per_run
 
 MAX_DATA_FILES = 500
 _ASSIGNS = r" *(?:[-+*/%|]|//)?=(?!=)"
+_PROPERTY = re.compile(r"property\s*?\n([ \t]*)def (\w+)(.*\n?(?:\1[ \t)].*\n?|\n)*)")
 # A line that assigns a dotted name or one of its items, or that calls one of its methods.
 _STORE = re.compile(rf"^[ \t]*([\w.]+?)(?:{_ASSIGNS}|(\[.*\]{_ASSIGNS}|\.\w+\())", re.M)
 
@@ -125,10 +126,13 @@ def _changes_result(text: str, getter: str) -> bool:
     return any(re.search(rf"{it}(?:{change})", text) or re.search(rf"setattr\({it},", text) for it in holders)
 
 
-def properties(context: RunContext) -> frozenset[str]:
-    """The names of the properties of all the project's classes."""
-    texts = context.once(_sources).values()
-    return frozenset(name for text in texts for name in re.findall(r"property\s+def (\w+)", text))
+def properties(context: RunContext) -> dict[str, frozenset[str]]:
+    """The properties of all the project's classes, each with the attributes that it reads, going by its text."""
+    found: dict[str, frozenset[str]] = {}
+    for text in context.once(_sources).values():
+        for _, name, body in _PROPERTY.findall(text):
+            found[name] = found.get(name, frozenset()).union(re.findall(r"self(\.\w+)", body))
+    return found
 
 
 def is_defined(context: RunContext, name: str) -> bool:
@@ -215,7 +219,7 @@ def _texts(context: RunContext, paths: Iterable[str]) -> dict[str, str]:
     """Only their names are needed, so any decoding will do."""
     found = {}
     for path in paths:
-        with suppress(InvalidProject):
+        with suppress(SpecproofError):  # A partial clone may lack a large file.
             found[path] = context.read_bytes(path).decode("latin-1").replace("\r", "")
     return found
 

@@ -6,10 +6,10 @@ import re
 
 from checker.readers.code.behaviour.symbols import ARITHMETIC, Symbolic
 from checker.readers.code.python.behaviour.machine import SymbolicMachine
-from checker.readers.code.python.values import Class, Native, scalar
+from checker.readers.code.python.values import Class, Native, PyNumber, scalar
 from checker.readers.code.values import Value
 from checker.terms.domain import BOOLEANS
-from checker.terms.expr import Expr
+from checker.terms.expr import FALSE, Expr
 
 _SEQUENCE = ("Sequence", "Collection", "Iterable", "Sized")
 _BASES = {
@@ -33,7 +33,11 @@ def type_test(py: SymbolicMachine, value: Value, kind: Value) -> Expr:
     subject = run.symbol_of(value.expr) if isinstance(value, Symbolic) else None
     # A class's constants play no part.
     flat = py.as_now("isinstance({})", [value, scalar(name) if isinstance(kind, Class) else kind])
-    node = run.view(flat, f"isinstance({subject.label}, {name})" if subject and name else py.label, py.at, BOOLEANS)
+    label = f"isinstance({subject.label}, {name})" if subject and name else py.label
+    is_foreign = isinstance(value, PyNumber) and not re.search(
+        r"(?i)int|float|real|number|rational|scalar|generic", name
+    )
+    node = run.view(flat, label, py.at, BOOLEANS, usual=FALSE if is_foreign and name else None)
     if isinstance(value, Symbolic) and name and (test := run.symbol_of(node)):
         word = name.rpartition(".")[2]
         if isinstance(kind, Class):
