@@ -40,15 +40,16 @@ class Allowance:
             kept = max(kept, self.left - ceiling.left)
         start = self.left
         self.left -= kept
-        token = _current.set(self)
+        token, is_done = _current.set(self), False
         try:
-            return action()
+            result, is_done = action(), True
+            return result
         except _OutOfWork:
             return otherwise
         finally:
             _current.reset(token)
             self.left += kept
-            charge(start - self.left)
+            charge(start - self.left, may_end=not is_done)
 
     def cut_to(self, limit: int) -> None:
         self.left = min(self.left, budget(limit))
@@ -87,15 +88,15 @@ def if_work_is_left(task: Callable[[], _Result], reserve: int | None) -> _Result
     try:
         return inner.attempt(task)
     finally:
-        charge(min(inner.used, spare))
+        charge(min(inner.used, spare), may_end=False)
 
 
-def charge(units: int) -> None:
-    """Count work towards the ceiling alone."""
+def charge(units: int, *, may_end: bool = True) -> None:
+    """Count work towards the ceiling alone. Work that has its result is not thrown away, so the next charge ends it."""
     if ceiling := _ceiling.get():
         ceiling.left -= units
         ceiling.used += units
-        if ceiling.left < 0:
+        if ceiling.left < 0 and may_end:
             raise _PastCeiling
 
 

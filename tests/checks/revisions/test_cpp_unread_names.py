@@ -172,6 +172,14 @@ def test_specializations_and_annotated_functions_are_read_with_their_types(revie
     assert (finding["subject"], finding["severity"]) == (name, "error")
 
 
+def test_a_switch_behind_many_statuses_has_a_witness(review):
+    checks = "".join(f"if (sdk::Step{it}(n * {it}) != sdk::kOk) return {it};\n" for it in range(2, 26))
+    body = checks + "e.on = n > 4«¦ && !sdk::Off()»; if (e.on && n > 9 && e.start() != sdk::kOk) return 1; return 0;"
+    (finding,) = review({"m.cpp": function(body, "sdk::T& e, long n")}).of_kind("mismatch")
+    assert finding["witness"]["n"] > 4
+    assert finding["witness"]["sdk::Off()"]
+
+
 def test_a_prototype_in_a_macro_does_not_change_its_types(review):
     text = "API(Status, Open, long n);\nStatus Open(long n) { return sdk::Open(n * «2¦3»); }\n"
     report = review({"m.cpp": text + "long f(long n) { Status s = sdk::Check(); return n * 2; }"})

@@ -6,17 +6,25 @@ distance says how far the tests on the way are from holding, and each step redra
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 from math import inf, log2
 from random import Random
 from typing import NamedTuple
 
+from checker.checks.revisions.functions.domains import NEW, OLD
+from checker.checks.revisions.functions.matching import folded
+from checker.checks.revisions.functions.proofs import is_large
+from checker.checks.revisions.functions.view import PairView
+from checker.checks.rounding import unrounded
 from checker.terms.conditions import plainly_equal
+from checker.terms.definedness import defined
 from checker.terms.domain import Domain, Point, Scalar
 from checker.terms.evaluate import Evaluator
-from checker.terms.expr import Expr, Op
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of
+from checker.terms.facts import Sort, sort_of
 from checker.terms.values import truth
-from checker.terms.walk import unwrapped, written_inputs
+from checker.terms.walk import rewrite, unwrapped, written_inputs
 
 MAX_IDLE_STEPS = 150  # in a row, that bring it no closer
 MAX_BITS = 20  # of an input that is drawn
@@ -91,7 +99,45 @@ class _Measure:
         return _Distance(1 if None in values else 0.5, (old, new))
 
 
-def climb(old: Expr, new: Expr, region: Expr) -> Point | None:
+def worth_climbing(view: PairView, pairs: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The pairs of large outputs that differ in more than a test of what only one side has.
+
+    Those with no such unknown come first, and Booleans last, as they give little to go by.
+    """
+    settled: dict[Expr, dict[Expr, Expr]] = {FALSE: {}, TRUE: {}}
+
+    def with_tests(answer: Expr, value: Expr) -> Expr:
+        def settle(node: Expr) -> Expr | None:
+            inputs = [it for it in node.args if node.op.is_comparison and unwrapped(it).op is Op.INPUT]
+            return answer if view.matching.unknown_in(*inputs) else None
+
+        return rewrite(value, settle, folded, settled[answer])
+
+    ranks = {}
+    for before, now in pairs:
+        old, new = view.outputs[OLD][before], view.outputs[NEW][now]
+        values = unrounded(old.value), unrounded(new.value)
+        if plainly_equal(*values) or not is_large(new.value):
+            continue
+        has_unknowns = bool(view.matching.unknown_in(*values, old.given, new.given))
+        if not (has_unknowns and any(plainly_equal(*(with_tests(answer, it) for it in values)) for answer in settled)):
+            ranks[before, now] = has_unknowns, sort_of(new.value) is Sort.BOOL
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def climb_outputs(view: PairView, before: int, now: int) -> Point | None:
+    """Ordinary inputs at which the outputs differ, off the branches that rest on what only one side has."""
+    outputs = view.outputs[OLD][before], view.outputs[NEW][now]
+    old, new = (view.without_unknowns(it.value) for it in outputs)
+    region = all_of(view.compared, *(view.without_unknowns(it.given) for it in outputs))
+    if (old, new) == (outputs[OLD].value, outputs[NEW].value):
+        return climb(unrounded(old), unrounded(new), all_of(region, view.ordinary(old, new)))
+    region = all_of(region, defined(old), defined(new))
+    start = climb(unrounded(old), unrounded(new), region)
+    return start and climb(unrounded(old), unrounded(new), all_of(region, view.ordinary(old, new)), start)
+
+
+def climb(old: Expr, new: Expr, region: Expr, start: Point | None = None) -> Point | None:
     """A point of the region at which the values differ. The caller bounds the work."""
     domains, random = written_inputs(old, new, region), Random(0)
 
@@ -100,6 +146,7 @@ def climb(old: Expr, new: Expr, region: Expr) -> Point | None:
         return _sum(measure.to(region), measure.to_differ(old, new))
 
     point = {name: 4 if it.is_range and 4 in it else it.smallest for name, it in domains.items()}
+    point |= start or {}
     best, idle = distance(point), 0
     while (idle := idle + 1) <= MAX_IDLE_STEPS:
         if not best.failing or not (names := list(written_inputs(random.choice(best.failing)))):

@@ -14,7 +14,7 @@ from itertools import product
 from checker.checks.compare.pair import Actual, Expected, Pair
 from checker.checks.execution_path import line_that_ran
 from checker.checks.revisions.against_revision import AgainstRevision
-from checker.checks.revisions.functions.climbing import climb
+from checker.checks.revisions.functions.climbing import climb_outputs, worth_climbing
 from checker.checks.revisions.functions.conditions import condition_of_change
 from checker.checks.revisions.functions.domains import NEW, OLD, Usages
 from checker.checks.revisions.functions.edges import at_an_edge
@@ -164,18 +164,14 @@ class FunctionReview:
         return weakest(*outcomes)
 
     def _climb(self, pairs: Sequence[tuple[int, int]]) -> tuple[int, int] | None:
-        """The first pair of large outputs for which hill climbing finds a witness. Booleans give it little to go by."""
-        view, work = self.view, Allowance(CLIMBING_WORK)
-        for before, now in sorted(pairs, key=lambda it: sort_of(view.outputs[NEW][it[NEW]].value) is Sort.BOOL):
-            old, new = view.outputs[OLD][before], view.outputs[NEW][now]
-            values = unrounded(old.value), unrounded(new.value)
-            if work.left <= 0 or plainly_equal(*values) or not is_large(new.value):
-                continue
-            if not view.matching.unknown_in(*values, old.given, new.given):
-                region = all_of(view.compared, old.given, new.given, view.ordinary(old.value, new.value))
-                point = work.attempt(partial(climb, *values, region), None, CLIMBING_WORK // 2)
-                if point and self._seek(before, now, Effort.QUICK, point):
-                    return before, now
+        """The first pair of large outputs for which hill climbing finds a witness."""
+        work = Allowance(CLIMBING_WORK)
+        for before, now in work.attempt(partial(worth_climbing, self.view, pairs), [], CLIMBING_WORK // 4):
+            if work.left <= 0:
+                break
+            point = work.attempt(partial(climb_outputs, self.view, before, now), None, CLIMBING_WORK // 2)
+            if point and self._seek(before, now, Effort.QUICK, point):
+                return before, now
         return None
 
     def _has_enough_faults(self, value: Expr) -> bool:
