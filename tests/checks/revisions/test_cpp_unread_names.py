@@ -41,6 +41,9 @@ PROVED = {
         "return c ? c->g() * n : 0;", "«C*¦std::shared_ptr<C>» c, long n", POINTED
     ),
     "a number behind a smart pointer": function("return «*p¦p.get()[0]» * 2;", "std::unique_ptr<double>& p"),
+    "a new optional field": function(
+        "return s.a * «2¦s.k.value_or(2)»;", "S& s", "struct S { long a;«¦ std::optional<long> k;» };"
+    ),
     "a branch hint": function("return «n > 4¦SDK_PREDICT_FALSE(n > 4)» ? n * 2 : 1;"),
     "a branch hint in lower case": function("if («n¦unlikely(n)») return n * 2; return 1;"),
     "an assumption": function("«¦ASSUME(n < 9);» long t = 1; while (t < n) t *= 2; return t;"),
@@ -74,6 +77,8 @@ CHANGED = {
     "a switch that later calls see": function(
         "e.on = n > 4«¦ && !sdk::Off()»; if (n > 9 && e.start()) e.on = false; return n * 2;", "sdk::T& e, long n"
     ),
+    "a copy of an optional that is reset": function("auto c = o; o.reset(); return «c ? n * 2 : 1¦1»;", OPTIONAL),
+    "an optional that holds a pointer": function("return «o¦*o» ? n * 2 : 1;", "std::optional<long*> o, long n"),
     "a test under a hint": function("return SDK_LIKELY(n > «4¦5») ? n * 2 : 1;"),
     "a factor of an undecided constant": function("return n * kPage * «2¦3»;", before=CONSTANT),
     "an arm of a constant": function("return n * kPage;", before=CONSTANT.replace("64", "«64¦32»")),
@@ -91,6 +96,39 @@ UNCHECKED = {
     "a switch that is never on": function(
         "return n > 4«¦ && !Off()» ? n * 2 : 1;", before="long Off() { static long is = 0; return is; }"
     ),
+    "an optional member that a call sees": function(
+        "S s; s.o = 1; *s.o = 2; sdk::Get(s); return «s.o ? n * 2 : 1¦n * 2»;",
+        before="struct S { std::optional<long> o; };",
+    ),
+    "a sentinel for an optional": function(
+        "return «p >= 0 ? p¦p ? *p» : n * 2;", "«long¦std::optional<long>» p, long n"
+    ),
+    "a pointer for an optional": function("return p ? *p * n : 0;", "«long*¦std::optional<long>» p, long n"),
+    "a smart pointer that is reset": function(
+        "«bool r = !c.get(); c.reset();¦c.reset(); bool r = !c.get();» return r * n;",
+        "std::shared_ptr<C>& c, long n",
+        POINTED,
+    ),
+    "a smart pointer's target": function("return sdk::G(«c¦c.get()») * n;", "std::shared_ptr<C> c, long n", POINTED),
+    "another instance with no constructor": function(
+        "S<«1¦2»> s(n); return s.x * 2;", before=f"template <int N> {UNBUILT}"
+    ),
+    "a library's variable": function(
+        "«long r = v; sdk::G();¦sdk::G(); long r = v;» return r * n;", before="extern long v;"
+    ),
+    "an arm that hides a constant": function(
+        "return «a::g()¦3» * n;",
+        before=MISSING
+        + "const long k = 2;\nnamespace a {\n#if SDK\nconst long k = 3;\n#endif\nlong g() { return k; } }",
+    ),
+    "an arm that hides a method": function(
+        "return «s.g()¦3» * n;",
+        "S& s, long n",
+        MISSING + "struct B { long g() { return 2; } };\nstruct S : B {\n#if SDK\nlong g() { return 3; }\n#endif\n};",
+    ),
+    "a huge constant": function("return «(kPage >> 50) * n¦0 * n»;", before=CONSTANT.replace("64", "1L << 60")),
+    "another specialization": "template <class A> long f(long);\n"
+    "template <> long f<«int¦long»>(long n) { return 2 * n; }",
     "an optional for its value": function("return sdk::G(«o¦*o») * n;", OPTIONAL),
     "a comparison of an optional": function("return «o == 3¦o && *o == 3» ? n * 2 : 1;", OPTIONAL),
     "one arm's value for a constant": function("return n * «kPage¦16»;", before=CONSTANT),

@@ -69,6 +69,14 @@ UNCHECKED = {
     ),
     "a pragma of the file": ("#pragma STDC FP_CONTRACT «OFF¦ON»\ndouble f(double a) { return a * a + 1; }", "pragma"),
     "a test before a reset": (function("«bool r = !e; e.drop();¦e.drop(); bool r = !e;» return r * n;"), "call"),
+    "a const method and a change to its owner": (
+        function(
+            "const sdk::S* s = e.shape(); «long r = s->size(); e.grow();¦e.grow(); long r = s->size();» return r * n;"
+        ),
+        "s->size()",
+    ),
+    "a target as a number": (function("return «e¦*e» * n;"), "`e` is a pointer, but was a number"),
+    "a target's target": (function("return «*e¦**e» * n;"), "is a pointer, but was a number"),
     "a target for a call": (function("return sdk::G(«e¦*e») * n;"), "sdk::G"),
     "an address for a call": (function("return sdk::G(«e¦&e») * n;"), "sdk::G"),
     "a target for an effect": (function("sdk::G(«e¦*e»); return n * 2;"), "pointer"),
@@ -82,8 +90,6 @@ UNCHECKED = {
 }
 
 CHANGED = {
-    "a target as a number": function("return «e¦*e» * n;"),
-    "a target's target": function("return «*e¦**e» * n;"),
     "a target as a test": function("return «e¦*e» ? n * 2 : 1;"),
     "an element of a target": function("return «e¦(*e)»[1] * n;"),
     "a factor of a volatile": function("return *p * «2¦3»;", "volatile long* p"),
@@ -111,6 +117,20 @@ PROVED = {
     "a volatile that is read once": function("«return *p * 2;¦long a = *p; return a + a;»", "volatile long* p"),
     "a volatile local": function("volatile long v = n; " + TWICE.format("v")),
     "a sum under the same pragma": loop("#pragma omp parallel for reduction(+:t)", "t += «i * 2¦i + i»;"),
+    "an early return past an object": function(
+        "long a = g(e, n); return a * sdk::H();",
+        before="long g(sdk::T& e, long n) { sdk::Chip c(1); «long r = 0; if (n > 1) r = c.cores() * n; return r;"
+        "¦if (n <= 1) return 0; return c.cores() * n;» }",
+    ),
+    "an object that moves into a helper": function(
+        "«sdk::Chip c(e.info()); long k = c.cores();¦long k = g(e);» e.set(k * n); return 0;",
+        before="long g(sdk::T& e) { sdk::Chip c(e.info()); return c.cores(); }",
+    ),
+    "a name for a getter's index": function("return e.GetDim(«1¦kOne») * n;", before="constexpr size_t kOne = 1;"),
+    "a const pointer for `auto`": function("«auto¦const sdk::S*» s = e.shape(); return s->GetDim(1) * n;"),
+    "measures that change places": function(
+        "«long a = e.size(), b = e.dim(1);¦long b = e.dim(1), a = e.size();» return a * b;"
+    ),
     "unrolling": loop("«¦#pragma unroll 4»"),
     "a name for an argument": function("«return sdk::G(e.x) * n;¦long x = e.x; return sdk::G(x) * n;»"),
     "a wider argument for one prototype": function("return g(«n¦(long)n») * 2;", "int n", "long g(long);"),

@@ -80,6 +80,10 @@ class Shared:
         return (is_input and not self.is_replaced) or self.is_switch or is_shared
 
     @property
+    def forms(self) -> list[str]:
+        return list(dict.fromkeys(it.form for side in self.members for it in side if it.form))
+
+    @property
     def names(self) -> list[str]:
         return [it.data.name for it in (self.node, self.text, self.is_none) if it and it.op is Op.INPUT]
 
@@ -112,7 +116,8 @@ class Matching:
                 mark_one_sided(self.shared)
                 self.limits += [*part_limits(self.shared), *self._plain_strings()]
             for it in dict.fromkeys(self.shared.values()):
-                it.is_valueless = it.symbol.is_nan
+                it.is_replaced = len(it.forms) > 1
+                it.is_valueless = it.symbol.is_nan or it.is_replaced
                 if it.symbol.head == RAISES and not it.is_known:  # What only one side has in a `try` is taken to pass.
                     it.is_switch = True
                     self.limits.append(negate(it.node))

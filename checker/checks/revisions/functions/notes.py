@@ -170,6 +170,9 @@ class Notes:
             cause = f"for `{output.path}`, that depends on whether `{flags[0].symbol.label}` is always True or False"
             place, hint = Side("code", output.at), "Annotate it as `bool`."
             return Finding(Kind.UNCHECKED, Severity.WARNING, self._subject, message, (place,), cause, hint)
+        if reformed := next((it for it in shared if it.forms[1:]), None):
+            cause = f"`{reformed.symbol.label}` is {reformed.forms[-1]}, but was {reformed.forms[0]}"
+            return Finding(Kind.UNCHECKED, Severity.WARNING, self._subject, message, (Side("code", output.at),), cause)
         owners = (self._view.matching.shared.get(name) for name in written_inputs(claim))
         if not lone and (respelled := next((it for it in owners if it and it.is_replaced), None)):
             cause = f"`{output.path}` rests on `{respelled.symbol.label}`, which only one side reads, and which may"

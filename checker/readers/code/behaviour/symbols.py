@@ -78,6 +78,7 @@ class Symbol:
     is_boolean: bool = False
     seems_boolean: bool = False  # It is compared with True or False. A witness may presume so, and a proof may not.
     may_be_pointer: bool = False  # so that, if the code compares it with None, it is true wherever it is not that
+    form: str = ""  # such as "a pointer". If the sides differ in it, equal values may mean different things.
     is_text: bool = False
     seems_text: bool = False  # It is used as a string, so a witness shows it as one.
     is_asked: bool = False  # of a test: the code itself makes it

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import Any, TypeAlias
 
 from checker.design.claims import Unread
-from checker.readers.code.cpp.numeric import INT, Numeric
+from checker.readers.code.cpp.numeric import INT, Numeric, numeric_named
 from checker.readers.code.cpp.scopes import Entity, Scope
 
 
@@ -120,7 +120,7 @@ Type: TypeAlias = (
 Compound: TypeAlias = Array | Tuple | Class
 
 UNTYPED = UnknownType("")
-_OPTIONAL = re.compile(r"(?:\w*::)*[oO]ptional\s*<.*>")
+_OPTIONAL = re.compile(r"(?:\w*::)*[oO]ptional\s*<(.*)>")
 TEXTS = (Basic.TEXT, Basic.STRING, Basic.STRING_VIEW)
 
 
@@ -184,10 +184,13 @@ def arithmetic(type_: Type) -> Numeric | None:
 
 
 def held_by_optional(type_: Type) -> Type | None:
-    """The `T` of a `std::optional<T>`. For a library's own `optional`, it is not known. None for any other type."""
-    if not isinstance(type_, UnknownType) or not _OPTIONAL.fullmatch(type_.name):
+    """The `T` of a `std::optional<T>`. For a library's own `optional`, only a number's is known.
+
+    None for any other type.
+    """
+    if not isinstance(type_, UnknownType) or not (found := _OPTIONAL.fullmatch(type_.name)):
         return None
-    return type_.acts_as.target if isinstance(type_.acts_as, PointerTo) else UNTYPED
+    return type_.acts_as.target if isinstance(type_.acts_as, PointerTo) else numeric_named(found[1]) or UNTYPED
 
 
 def held_by_pointer(type_: Type) -> Type | None:

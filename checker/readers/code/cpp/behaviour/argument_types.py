@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from checker.readers.code.cpp.behaviour.casts import cast_target
 from checker.readers.code.cpp.behaviour.layouts import type_name
+from checker.readers.code.cpp.numeric import BOOL, CHAR
+from checker.readers.code.cpp.running.scalars import fixed_value
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.types import arithmetic
 from checker.readers.code.cpp.values import Initializer, type_of
@@ -34,7 +36,8 @@ class ArgumentTypes:
     def __init__(self) -> None:
         self._found: defaultdict[tuple[str, int], dict[_Argument, None]] = defaultdict(dict)
 
-    def note(self, name: str, site: Node, values: Sequence[Value]) -> None:
+    def note(self, name: str, site: Node, values: Sequence[Value], *, is_getter: bool) -> None:
+        """A getter is taken to make the same of a constant index, whatever its type."""
         if TAKES_PLAIN_NUMBERS.fullmatch(name):
             return
         listed = site.get("arguments")
@@ -42,6 +45,8 @@ class ArgumentTypes:
             types = map(type_of, value.values if isinstance(value, Initializer) else [value])
             names = ", ".join(type_name(it) + getattr(it, "keyword", "") for it in types if arithmetic(it))
             written = without_brackets(listed.named[place] if listed else site)
+            if is_getter and fixed_value(value) is not None and type_of(value) not in (BOOL, CHAR):
+                continue
             argument = _Argument(site, written.text, names, bool(cast_target(written)))
             self._found[name.lstrip("."), place][argument] = None
 

@@ -10,12 +10,14 @@ from typing import Any
 
 from checker.design.context import RunContext
 from checker.readers.code.behaviour.recorder import Recorder
+from checker.readers.code.behaviour.result import LARGEST
 from checker.readers.code.behaviour.symbols import Flat
 from checker.readers.code.cpp.machine import Machine
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.scopes import DeclarationKind, Entity
 from checker.readers.code.cpp.source.syntax import Node, parse_expression
 from checker.readers.code.cpp.source.tokens import UndecidedIf
+from checker.readers.code.cpp.types import class_around
 from checker.readers.code.cpp.values import Num, Overloads
 from checker.readers.code.decoding import source_lines
 from checker.readers.code.values import Value
@@ -64,7 +66,7 @@ class Builds:
         if kinds == {DeclarationKind.FIELD}:
             return entities[0] if len(arms) == 1 else None
         decided = [self._decided.setdefault(it, replace(it, why=None)) if it.why else it for it in entities]
-        if len(arms) == 1 and doubted == list(entities):
+        if len(arms) == 1 and doubted == list(entities) and self._has_no_fallback(entities):
             test = text_of_test(self._context, arms[0])
             self._run.premises[f"`{word}` is declared under another `#if` than it was"] = test
             m.assume(arms[0].at, f"no missing header declares `{word}` in place of this `#if`")
@@ -72,10 +74,20 @@ class Builds:
         if kinds == {DeclarationKind.FUNCTION}:
             self.rivals.update(decided)
             return Overloads(tuple(decided), arguments, is_partial=True)
-        if not (kinds.issubset(_CONSTANTS) and doubted == list(entities)):
+        if not (arms[1:] and kinds.issubset(_CONSTANTS) and doubted == list(entities)):
             return None
         values = [m.realize([it], arguments) for it in decided]
         return self._one_of(word, [it.undecided for it in entities], values, entities[0].node.at)
+
+    def _has_no_fallback(self, entities: Sequence[Entity]) -> bool:
+        """Without the arm, the name must mean nothing: no outer name, inherited member or member of the compiler's."""
+        word, home = entities[0].word, class_around(entities[0].scope)
+        spaces = dict.fromkeys(self._m.unit.namespaces)
+        if not word.isidentifier() or any(it not in entities for each in spaces for it in each.entities.get(word, ())):
+            return False
+        return not self._m.is_standard_function(word, False) and (
+            home is None or (word != home.name and not home.bases)
+        )
 
     def macro(self, name: Node) -> Value | None:
         """A macro without parameters, of which each arm makes a number."""
@@ -102,8 +114,8 @@ class Builds:
         marks = list(filter(None, arms))
         cases = [(self.is_compiled(arm), it.expr) for arm, it in zip(marks[:-1], numbers, strict=False)]
         usual = reduce(lambda rest, it: ite(it[0], it[1], rest), reversed(cases), numbers[-1].expr)
-        if any((known := constant_value(it.expr)) is not None and float(known) < 0 for it in numbers):
-            return None  # A symbol is never negative.
+        if any((known := constant_value(it.expr)) is not None and not 0 <= float(known) <= LARGEST for it in numbers):
+            return None  # A symbol takes no such value.
         head = " ".join([word, *(text_of_test(self._context, it) for it in marks)])
         node = self._run.view(Flat(head, tuple(it.expr for it in numbers)), word, at, numbers[0].domain, usual=usual)
         if symbol := self._run.symbol_of(node):

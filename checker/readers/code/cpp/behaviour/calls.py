@@ -39,6 +39,9 @@ from checker.terms.walk import written_inputs
 _GETTING = frozenset(
     {"get", "is", "has", "num", "size", "length", "empty", "count", "numel", "dim", "dims", "rank", "shape", "value"}
 )
+_MEASURES = frozenset(
+    {".size", ".length", ".empty", ".numel", ".dim", ".rank", ".element_size"}
+)  # They change nothing.
 _FILLING = frozenset({"assign", "set", "get", "read", "load", "fetch", "query", "parse", "fill", "init", "alloc"})
 
 
@@ -59,10 +62,11 @@ class UnreadCalls:
         with self._memory.unchanging():
             kept = self._aliases.kept_by(values)
             made = self._record(name, site, handed, kept, returns, is_discarded=is_discarded)
-            self.hand_over(values, made, site)
-        if is_discarded or not _is_getter(name):
+            self.hand_over([] if self._is_measure(name, is_discarded) else values, made, site)
+        is_getter = not is_discarded and _is_getter(name)
+        if not is_getter:
             self._aliases.may_change(values, site)
-        self.argument_types.note(name if site.get("function") else site.first.text, site, values)
+        self.argument_types.note(name if site.get("function") else site.first.text, site, values, is_getter=is_getter)
         if site.get("function"):
             self.lifetimes.called(f"{name.lstrip('.')}(…)", site)
         if is_discarded:
@@ -96,6 +100,9 @@ class UnreadCalls:
             is_discarded=is_discarded,
             domain=domain_of(returns),
         )
+        is_method = name.startswith(".") and not is_discarded
+        is_const = is_method and all(it.const or arithmetic(it.type) for it in self._memory.reach(values))
+        made.is_measure = is_const or self._is_measure(name, is_discarded)
         m.assume(site.at, f"{quoted(site)} gives the same result on both sides for equal arguments")
         m.unreadable_calls += 1
         if is_discarded:
@@ -110,6 +117,9 @@ class UnreadCalls:
         for place in filter(self._is_input, self._memory.reach(values) if is_discarded else ()):
             self._lent += [(made, *it) for it in self._numbers_in(place, site)]
         return made.node
+
+    def _is_measure(self, name: str, is_discarded: bool) -> bool:
+        return not is_discarded and name in _MEASURES and name[1:] not in self._run.request.changed
 
     def _is_amount(self, value: Value, site: Node) -> bool:
         """Whether it is a number, a list in braces, or a pointer that has been moved."""
@@ -148,12 +158,12 @@ class UnreadCalls:
         return [*handles, *(view for it in places for view in self._aliases.overlapping(it))]
 
     def _roots(self, name: str, site: Node, values: Sequence[Value]) -> list[str]:
-        """What the call may change: the objects that it is handed, and the library of a free function."""
-        places = [it for it in self._memory.reach(values) if not it.const and not arithmetic(it.type)]
+        """What the call may read or change: the objects that it is handed, and the library of a free function."""
+        places = [it for it in self._memory.reach(values) if not arithmetic(it.type)]
         symbols = [self._objects.symbols[it.storage] for it in places if it.storage in self._objects.symbols]
         roots = [root for it in symbols for root in self._run.root_of(it)]
         roots += ["a local object"] * any(
-            it.storage not in self._objects.symbols and not isinstance(it.type, UnknownType) for it in places
+            not (it.const or it.storage in self._objects.symbols or isinstance(it.type, UnknownType)) for it in places
         )
         return roots + ([] if name.startswith(".") else [f"library {name.rpartition('::')[0].partition('::')[0]}"])
 

@@ -19,6 +19,7 @@ from checker.readers.code.cpp.source.tokens import texts_held
 from checker.readers.code.cpp.types import (
     arithmetic,
     held_by_optional,
+    held_by_pointer,
 )
 from checker.readers.code.cpp.values import (
     Closure,
@@ -70,12 +71,9 @@ def flatten(
             held = [objects.memory.content(value), *(run.read(value.storage, it) for it in paths)]
             names = "".join(spelled(it[len(value.path) :]) for it in paths)
             missed = objects.copies.missed(value) if value.storage in objects.symbols else ""
-            shape = (
-                "optional " * (objects.is_handle(value) and held_by_optional(value.type) is not None)
-                + "*" * is_pointee(value)
-                + (f"{names} in {{}}" if paths else "{}")
-                + f" missed{missed}" * bool(missed)
-            )
+            is_wrapper = objects.is_handle(value) and (held_by_optional(value.type) or held_by_pointer(value.type))
+            mark = "wrapped " if is_wrapper else "*" * is_pointee(value)
+            shape = mark + (f"{names} in {{}}" if paths else "{}") + f" missed{missed}" * bool(missed)
             return parts(shape, held, (value.storage, value.path))
         case Pointer(target=Handle() as target, offset=None) if is_pointee(target):
             return flatten(objects, objects.copies.pointer(target), site, around, stable=stable)

@@ -75,6 +75,7 @@ class HandleOperations:
             return convert(m, objects.number(value, site), target, site)
         if isinstance(target, PointerTo):
             pointer = objects.pointer(symbol, target, site.at)
+            pointer = replace(pointer, is_null=objects.as_of_now(pointer.is_null, value, site.at))
             if pointer.target and pointer.offset is None:
                 source = value if isinstance(value, Place) else pointer.target
                 pointer = replace(pointer, target=objects.copies.pointee(source, pointer.target))

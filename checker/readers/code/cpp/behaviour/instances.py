@@ -87,6 +87,9 @@ class Instances:
         )
         if home is None or (self._definition.is_member and not (primary and isinstance(primary.scope, Namespace))):
             return None, None
+        names = (it.declared.name for it in (entity, primary) if it)
+        patterns = [it.joined.partition("<")[2].rpartition(">")[0] for it in names if it]
+        m.run.premises["it is a specialization for other arguments than it was"] = set(patterns) - {""}
         bound, owner = self._bound(entity.templates), None
         if primary:
             is_inside = entity.scope is written

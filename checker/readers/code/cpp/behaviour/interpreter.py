@@ -37,6 +37,7 @@ from checker.readers.code.cpp.interpreter import Interpreter
 from checker.readers.code.cpp.machine import Activation, Watch, unread
 from checker.readers.code.cpp.names.index import TranslationUnit, held_by
 from checker.readers.code.cpp.names.lookup import constructors, resolve, visible
+from checker.readers.code.cpp.names.templates import is_settled
 from checker.readers.code.cpp.numeric import BOOL, INT64, UINT64
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.running.access import LENGTH
@@ -226,8 +227,10 @@ class BehaviourInterpreter(Interpreter):
         }
 
     def external(self, place: Place, entity: Entity) -> None:
-        if entity.word not in self.run.request.changed:
-            owner = next(it for it in entity.scope.outwards() if not isinstance(it, BlockScope))
+        """Only a constant gets one, as any unread call may change a variable of its own library."""
+        owner = next(it for it in entity.scope.outwards() if not isinstance(it, BlockScope))
+        is_one = not entity.templates and all(map(is_settled, getattr(owner, "arguments", ())))
+        if entity.declared.is_const and is_one and entity.word not in self.run.request.changed:
             name = f"{type_name(owner) if isinstance(owner, Class) else '::'.join(owner.path)}::{entity.word}".lstrip(
                 ":"
             )
@@ -280,7 +283,10 @@ class BehaviourInterpreter(Interpreter):
         if changed := changes_in([*classes, "sizeof"], self.run.request.changed):
             why = unread(site, f"is built by a constructor that cannot be read, and `{changed[0]}` has changed")
             handed = [*handed, self.unknown(INT64, why)]
-        made = self.calls.call(type_name(place.type), site, handed, place.type, is_discarded=False)
+        assert isinstance(place.type, Class)
+        handed = [*handed, *(it for it in place.type.arguments if isinstance(it, Value))]
+        name = "::".join([*place.type.path[:-1], type_name(place.type)])
+        made = self.calls.call(name, site, handed, place.type, is_discarded=False)
         assert isinstance(made, Place)
         self.memory.fill(place, self.memory.content(made))
 

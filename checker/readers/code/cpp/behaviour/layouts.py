@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterable
 
 from checker.readers.code.cpp.numeric import Numeric
+from checker.readers.code.cpp.running.scalars import fixed_value
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import (
     Array,
@@ -29,8 +30,12 @@ def type_name(type_: Type) -> str:
         return type_name(type_.target) + "*" * isinstance(type_, PointerTo)
     if isinstance(type_, Array):
         return f"{type_.template} {type_name(type_.element)}[{type_.length}]".lstrip()
-    inner = [type_name(it) if isinstance(it, Type) else "_" for it in map(unqualified, inner_types(type_))]
+    inner = [type_name(it) if isinstance(it, Type) else _number(it) for it in map(unqualified, inner_types(type_))]
     return getattr(type_, "name", type(type_).__name__) + f"<{', '.join(inner)}>" * bool(inner)
+
+
+def _number(argument: object) -> str:
+    return "_" if (known := fixed_value(argument)) is None else str(known)
 
 
 def changes_in(texts: Iterable[str], changed: Collection[str]) -> list[str]:

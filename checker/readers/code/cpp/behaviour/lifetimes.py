@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from checker.readers.code.behaviour.symbols import Flat
+from checker.readers.code.behaviour.symbols import Flat, Symbol
 from checker.readers.code.cpp.behaviour.hand_over import hand_over
 from checker.readers.code.cpp.behaviour.objects import Objects
 from checker.readers.code.cpp.declarators import Declarator
@@ -22,16 +22,18 @@ from checker.readers.code.cpp.types import Compound, UnknownType
 from checker.readers.code.cpp.values import Initializer, Place, Storage
 from checker.readers.code.names import words_of
 from checker.readers.code.values import Value
+from checker.terms.expr import Expr
 
 _GUARDING = frozenset({"guard", "lock", "locker", "timer", "stopwatch", "scope", "scoped", "raii", "jthread", "holder"})
 
 
 class _Doomed(NamedTuple):
-    """`lent` has the objects that its constructor got, and that its destructor may change."""
+    """An object that was `built` on that path. Its destructor may change what was `lent` to its constructor."""
 
     kind: str
     roots: list[str]
     lent: list[Value]
+    built: Expr
 
 
 class Lifetimes:
@@ -39,6 +41,7 @@ class Lifetimes:
         self._objects, self._run = objects, objects.run
         self._following: dict[Node, tuple[Sequence[Node], int]] = {}
         self._doomed: dict[Storage, _Doomed] = {}
+        self._lone: list[tuple[_Doomed, Scope, Node]] = []
         self._guards: dict[tuple[str, int], None] = {}
         self._alive: list[tuple[tuple[str, int], Scope, Node]] = []
         self._sites: defaultdict[str, dict[Node, int]] = defaultdict(dict)
@@ -59,7 +62,7 @@ class Lifetimes:
         arguments = start.values if isinstance(start, Initializer) else []
         lent: list[Value] = [it for it in arguments if _is_an_object(it)]
         is_plain = kind.startswith("std::") or kind.endswith("_t")
-        is_guard = not is_plain and (bool(lent) or self._is_never_named(declared))
+        is_guard = not is_plain and self._is_never_named(declared)
         is_guard = (is_guard or is_named_as_a_guard(f"{kind} {declared.word}")) and bool(is_built or maker)
         if is_guard:
             guard = self._numbered(f"guard {kind}", declared.owner)
@@ -70,8 +73,11 @@ class Lifetimes:
             held = (symbols[it.storage] for it in self._objects.memory.reach(lent) if it.storage in symbols)
             roots = [f"library {kind.rpartition('::')[0].partition('::')[0]}"]
             roots += [root for it in held for root in self._run.root_of(it)]
-            self._doomed[variable.storage] = _Doomed(kind, roots, [] if is_plain else lent)
-            variable.storage.is_owner = True
+            doomed = _Doomed(kind, roots, [] if is_plain else lent, self._run.path)
+            if doomed.lent:
+                self._doomed[variable.storage], variable.storage.is_owner = doomed, True
+            else:
+                self._lone.append((doomed, m.scope, declared.owner))
 
     def _is_never_named(self, declared: Declarator) -> bool:
         statements, start = self._following[declared.owner]
@@ -81,12 +87,18 @@ class Lifetimes:
         """Whether its destructor is one of those that are run here."""
         if (doomed := self._doomed.get(variable.storage)) is None:
             return False
-        label = f"~{doomed.kind}()"
-        made = self._run.unread_call(Flat(label), label, site.at, doomed.roots, is_discarded=True)
-        hand_over(self._objects, doomed.lent, made.node, site, fills=False)
+        hand_over(self._objects, doomed.lent, self._destructor(doomed, site).node, site, fills=False)
         return True
 
+    def _destructor(self, doomed: _Doomed, site: Node) -> Symbol:
+        label = f"~{doomed.kind}()"
+        return self._run.unread_call(Flat(label), label, site.at, doomed.roots, is_discarded=True)
+
     def ended(self, scope: Scope) -> None:
+        """A destructor that changes no variable is one call for all the ways out of its block."""
+        while self._lone and self._lone[-1][1] is scope:
+            doomed, _, site = self._lone.pop()
+            self._destructor(doomed, site).reached = doomed.built
         while self._alive and self._alive[-1][1] is scope:
             (kind, _), _, site = self._alive.pop()
             self.called(f"~{kind.removeprefix('guard ')}()", site)

@@ -32,8 +32,11 @@ from checker.readers.code.cpp.types import (
     Type,
     UnknownType,
     arithmetic,
+    held_by_optional,
+    held_by_pointer,
 )
 from checker.readers.code.cpp.values import (
+    NO_VALUE,
     Num,
     Path,
     Place,
@@ -66,6 +69,7 @@ class Objects:
     def place(self, symbol: Expr, type_: Type = UNTYPED) -> Place:
         """The one storage of a symbol, as that type."""
         symbol = unwrapped(symbol)
+        self._note_form(symbol, _form_of(type_))
         if symbol not in self._storages:
             storage = self._storages[symbol] = Storage(destructor_handled=True)
             storage.initial[()], self.symbols[storage] = Content(symbol), symbol
@@ -112,11 +116,15 @@ class Objects:
             run.fixed[f"`{field.word}` has its default"] = None
             with self.m.within(Activation(field.scope)):
                 return convert(self.m, self.m.evaluate(field.declared.value), type_, site)
+        if isinstance(field, Entity) and field.word in run.request.own_words and held_by_optional(type_):
+            run.fixed[f"`{field.word}` has its default"] = None
+            return NO_VALUE
         if isinstance(field, Entity) and field.word in run.request.changed and field.declared.value:
             self.defaulted[field] = type_
         domain = domain_of(type_)
         symbol = self.resolved(content, site.at, domain, stable=not arithmetic(type_), then=then)
         assert symbol
+        self._note_form(symbol, _form_of(type_))
         if number := arithmetic(type_):
             run.numbers.update(it.name for it in run.symbols_in(symbol))
             own = Num(symbol, type_ if isinstance(type_, Enumeration) else number)
@@ -127,6 +135,10 @@ class Objects:
             return self.place(symbol, type_ if isinstance(type_, UnknownType) else UNTYPED)
         pointer = self.pointer(symbol, type_, site.at)
         return replace(pointer, is_null=self.as_of_now(pointer.is_null, content, site.at))
+
+    def _note_form(self, value: Expr, form: str) -> None:
+        if (symbol := self.run.symbol_of(value)) and symbol.origin is SymbolKind.INPUT:
+            symbol.form = symbol.form or form
 
     def copied(self, handle: Place) -> Place:
         copy = self.copies.copy(handle)
@@ -144,6 +156,7 @@ class Objects:
         """As a number, a pointer or a row, `*e` is `e[0]`."""
         if not isinstance(value, Handle) or not is_pointee(value):
             return value
+        self._note_form(self.symbols[value.storage], _form_of(PointerTo(UNTYPED)))
         held = load(self.m, value.part(0, UNTYPED), site)
         if value.versions is None or not self.is_handle(held):
             return held
@@ -273,3 +286,10 @@ class Objects:
         if owner and owner.head == THIS and steps:
             return steps.lstrip(".")
         return (owner.label if owner else "(…)") + (steps.replace(".", "->", 1) if symbol in self.pointers else steps)
+
+
+def _form_of(type_: Type) -> str:
+    if held := held_by_optional(type_):
+        return "an optional" * bool(arithmetic(held))
+    target = type_.target if isinstance(type_, PointerTo) else held_by_pointer(type_)
+    return "a pointer" if target else "a number" * bool(arithmetic(type_))

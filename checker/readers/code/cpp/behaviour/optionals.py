@@ -16,7 +16,7 @@ from checker.readers.code.cpp.running.initialization import temporary
 from checker.readers.code.cpp.running.scalars import convert, load
 from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import UNTYPED, Enumeration, Type, UnknownType, arithmetic, held_by_optional
+from checker.readers.code.cpp.types import UNTYPED, Class, Enumeration, Type, UnknownType, arithmetic, held_by_optional
 from checker.readers.code.cpp.values import NO_VALUE, Num, Place, is_no_value, type_of
 from checker.readers.code.values import NOTHING, Value, options
 from checker.terms.expr import FALSE, TRUE, Expr, negate
@@ -63,7 +63,7 @@ def _held(objects: Objects, optional: Value, site: Node) -> Value:
     """The handle of an input, or what the code has stored in it."""
 
     def stored(option: Value) -> Value:
-        if not isinstance(option, Place) or not objects.is_handle(option):
+        if not isinstance(option, Place) or not objects.is_handle(option) or objects.copies.missed(option):
             return option
         return objects.run.each(objects.memory.content(option), lambda it: option if isinstance(it, Content) else it)
 
@@ -90,7 +90,10 @@ def has_value(objects: Objects, held: Value, site: Node) -> Expr:
 def _value_in(held: Value, owner: Value, type_: Type) -> Value:
     """The code may assign to it, so it is a place where there is one."""
     if isinstance(held, Place):
-        return replace(held, type=type_)
+        # What may be null itself cannot share the optional's symbol.
+        return (
+            replace(held, type=type_) if arithmetic(type_) or isinstance(type_, Class) else held.part("value()", type_)
+        )
     number = type_ if arithmetic(type_) else INT64
     if isinstance(owner, Place):
         return replace(owner, type=number)

@@ -72,6 +72,9 @@ class SymbolicMemory(Memory):
 
     def fill(self, place: Place, value: Value) -> None:
         place = place.part(0, place.type) if is_pointee(place) and isinstance(value, Num) else place
+        if isinstance(value, Num) and arithmetic(place.type):  # `*optional = 3` leaves it an optional.
+            held = (it for _, it in options(self._run.read(place.storage, place.path)) if isinstance(it, Num))
+            value = next((Num(value.expr, it.type) for it in held if held_by_optional(it.type)), value)
         stale = self._inside(place) if isinstance(value, Content) else []
         super().fill(place, value)
         for path in stale:

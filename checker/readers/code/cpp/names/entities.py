@@ -22,7 +22,7 @@ from checker.readers.code.cpp.names.templates import (
 from checker.readers.code.cpp.numeric import INT, INT64, UINT, UINT64, Numeric
 from checker.readers.code.cpp.running.scalars import convert, fixed_value
 from checker.readers.code.cpp.running.start_up import may_be_changed, start_up
-from checker.readers.code.cpp.running.variables import global_variable
+from checker.readers.code.cpp.running.variables import global_variable, is_assigned
 from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity, block_of
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Class, Enumeration, UnknownType, class_around
@@ -64,7 +64,8 @@ def realize(m: Machine, entities: Sequence[Entity], arguments: Arguments | None)
         return enumeration.bound.get(entity.word) if isinstance(enumeration, Enumeration) else enumeration
     if entity.kind is DeclarationKind.VARIABLE:
         entity = shared_variable(m, own, entity)
-    if may_be_changed(entity):
+    # In a review, a variable that some function assigns is an input, whatever it starts as.
+    if may_be_changed(entity) and not (m.symbols and is_assigned(m, entity)):
         start_up(m)
     if not entity.templates:
         return _instance(m, entity, entity, block_of(entity), ())

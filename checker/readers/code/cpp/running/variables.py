@@ -81,11 +81,15 @@ def global_variable(m: Machine, entity: Entity) -> Value:
             # No key can stand for a whole object, so each of its parts names itself.
             is_named = not (isinstance(value.type, Class | Array) and why.given == declared.word)
             value.storage.initial = dict.fromkeys([(), *value.storage.initial], Opaque(why, havocked=is_named))
-        if m.symbols and m.others.is_assigned(declared.word, _is_exported(entity)):
+        if m.symbols and is_assigned(m, entity):
             m.symbols.variable(value, entity)
     if m.symbols:
         m.symbols.defined(declared, value, None)
     return value
+
+
+def is_assigned(m: Machine, variable: Entity) -> bool:
+    return m.others.is_assigned(variable.declared.word, _is_exported(variable))
 
 
 def _is_exported(entity: Entity) -> bool:

@@ -92,6 +92,7 @@ class Preprocessor:
         self._reading: list[str] = []
         self._pushed: dict[str, list[Macro | None]] = {}
         self._undefined: set[str] = set()
+        self._ever_undefined: set[str] = set()
         self._once: set[str] = set()
         self._includes = 0
         self._stubs: Sequence[str] = ()
@@ -283,6 +284,8 @@ class Preprocessor:
         directive, name = line[1].text, line[2].text
         if directive in ("define", "undef"):
             self.names_used.add(name)
+        if directive == "undef":
+            self._ever_undefined.add(name)
         if directive == "define" and undecided and self._is_only_opted_out(name, undecided):
             self.macros.table[name] = parse_definition(line[3:], None)
             text = f"no missing header defines `{undecided.name}`, so `{name}` is defined here"
@@ -329,7 +332,8 @@ class Preprocessor:
         earlier = self.macros.table.get(name)
         if not macro.undecided:
             return macro
-        arms = (*(earlier.arms or (earlier,) if earlier else ()), macro)
+        # After an `#undef`, earlier uses of the name meant another macro.
+        arms = () if name in self._ever_undefined else (*(earlier.arms or (earlier,) if earlier else ()), macro)
         if earlier and (not macro.body or (earlier.acts and not macro.acts)):
             return replace(earlier, undecided=_another_arm(macro.undecided), arms=arms)
         return replace(macro, arms=arms)
