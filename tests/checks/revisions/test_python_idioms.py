@@ -89,6 +89,12 @@ CASES = {
         "class C:\n @property\n def d(self): return self.h // self.n\ndef f(c): return 2 * c.n * «(c.h // c.n)¦c.d»\n",
         "unknown",
     ),
+    "a list of a computed length": (
+        "def f(n, k):\n c = [0] * n\n c[0] += k * «2¦3»\n c[-1] += k\n return [it + 1 for it in c]\n",
+        "refuted",
+    ),
+    "an item of a reversed list": ("import math\ndef f(s): return «math.prod(s)¦s[::-1][0]» * 2\n", "refuted"),
+    "the first of a reversed pair": ("def f(s):\n a, b = s\n return sum(s) * «b¦s[::-1][0]»\n", "unknown"),
 }
 
 

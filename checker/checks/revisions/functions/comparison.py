@@ -6,6 +6,7 @@ the variables for witnesses. If neither is found, the function is `unchecked`, a
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -35,6 +36,7 @@ from checker.prover.search import Effort
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict, weakest
 from checker.readers.code.behaviour.result import Behaviour, Channel, Effect
 from checker.readers.code.behaviour.symbols import SymbolKind
+from checker.readers.code.frontend import PYTHON_SUFFIXES
 from checker.readers.code.summaries.harness import NO_FILE
 from checker.terms.conditions import met_at, plainly_equal
 from checker.terms.definedness import defined
@@ -425,6 +427,8 @@ class FunctionReview:
             reason = f"it stores in `{now}` what it stored in `{before}`"
         elif retyped := _defaults(gone) & _defaults(come):
             reason = f"{min(retyped)} is of another type than it was"
+        elif respelled := _callees(gone) & _callees(come):
+            reason = f"it passes other arguments to `{min(respelled)}`, or passes them in another way"
         elif self._unseen:
             reason = self._unseen
         elif view.both_return is not TRUE and is_unsat(view.both_return, Effort.QUICK):
@@ -473,3 +477,8 @@ def _quoted(path: str) -> str:
 
 def _defaults(outputs: Iterable[Effect]) -> set[str]:
     return {it.path.partition("[")[0] for it in outputs if it.channel is Channel.DEFAULT}
+
+
+def _callees(outputs: Iterable[Effect]) -> set[str]:
+    handed = (it for it in outputs if it.channel is Channel.HANDED and it.at.path.endswith(PYTHON_SUFFIXES))
+    return {found[1] for it in handed if (found := re.fullmatch(r"argument \w+ of (.*\(…\))(?: in a loop)?", it.path))}

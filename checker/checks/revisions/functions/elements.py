@@ -79,8 +79,10 @@ def mark_elements(shared: Mapping[str, Shared]) -> Iterator[Expr]:
             for it in group:
                 it.is_element = True
             for one, other in combinations(group, 2):
-                same = (apply(Op.EQ, *it) for it in zip(paths[one].indices, paths[other].indices, strict=True))
-                yield any_of(negate(all_of(*same)), apply(Op.EQ, one.node, other.node))
+                pairs = list(zip(paths[one].indices, paths[other].indices, strict=True))
+                if not any(a.op is b.op is Op.LITERAL and a.data != b.data for a, b in pairs):
+                    same = all_of(*(apply(Op.EQ, *it) for it in pairs))
+                    yield any_of(negate(same), apply(Op.EQ, one.node, other.node))
 
 
 def _is_named_elsewhere(setting: Shared, owners: Sequence[Shared]) -> bool:

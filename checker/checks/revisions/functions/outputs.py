@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
 
 from checker.checks.revisions.functions.renames import Renames, by_position
 from checker.checks.revisions.functions.view import PairView
 from checker.readers.code.behaviour.result import Channel, Effect
-from checker.terms.conditions import plainly_equal
+from checker.readers.code.frontend import PYTHON_SUFFIXES
+from checker.terms.conditions import normal_form, plainly_equal
 from checker.terms.expr import Op
 from checker.terms.location import Location
 from checker.terms.walk import unwrapped
+
+_METHOD_CALL = re.compile(r"(the call |argument \w+ of ).*?((?:\.\w+|\[\]=)\(…\).*)")
 
 
 @dataclass
@@ -40,11 +46,18 @@ def paired_outputs(old: Sequence[Effect], new: Sequence[Effect], renames: Rename
             found.removed.remove(before)
             found.added.remove(now)
 
+    for before, now in _around_insertions(old, new, paths):
+        pair(before, now)
     places = {(it.path, _kind(it)): place for place, it in enumerate(new)}
     for before, output in enumerate(old):
         pair(before, places.get((paths[before], _kind(output)), -1))
     for before in list(found.removed):
         pair(before, places.get((old[before].path, _kind(old[before])), -1))
+    # The variable that holds the object of a method may have been renamed.
+    by_method = {_without_receiver(new[it]): it for it in reversed(found.added)}
+    for before in list(found.removed):
+        if method := _without_receiver(old[before]):
+            pair(before, by_method.get(method, -1))
     movable = [it for it in found.removed if old[it].channel not in (Channel.DEFAULT, Channel.HANDED, Channel.MESSAGE)]
     for before in movable:
         for now in list(found.added):
@@ -84,6 +97,25 @@ def pair_with_entry(paired: PairedOutputs, views: Sequence[PairView], starts: Se
             last = len(views[0].outputs[1 - side]) - 1
             paired.pairs.append((last, place) if side else (place, last))
             lone.remove(place)
+
+
+def _around_insertions(old: Sequence[Effect], new: Sequence[Effect], paths: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Repeated outputs are numbered. If a side has more of them, those with equal values are the ones that stayed."""
+    groups: defaultdict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for side, (outputs, spelled) in enumerate(((old, paths), (new, [it.path for it in new]))):
+        for place, it in enumerate(outputs):
+            if it.channel in (Channel.HANDED, Channel.PRINTED) and it.at.path.endswith(PYTHON_SUFFIXES):
+                groups[re.sub(r" #\d+$", "", spelled[place]), _kind(it)][side].append(place)
+    for olds, news in (it for it in groups.values() if all(it) and len(it[0]) != len(it[1])):
+        values = [normal_form(old[it].value) for it in olds], [normal_form(new[it].value) for it in news]
+        for _, start, end, new_start, new_end in SequenceMatcher(None, *values, autojunk=False).get_opcodes():
+            yield from zip(olds[start:end], news[new_start:new_end], strict=False)
+
+
+def _without_receiver(output: Effect) -> str:
+    found = _METHOD_CALL.fullmatch(output.path)
+    is_python = output.at.path.endswith(PYTHON_SUFFIXES)
+    return found[1] + found[2] if found and is_python and output.channel is Channel.HANDED else ""
 
 
 def _is_put_in_a_dict(*paths: str) -> bool:

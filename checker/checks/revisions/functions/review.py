@@ -53,8 +53,12 @@ class Review:
 
 
 class Reviewer:
-    def __init__(self, old: Revision, new: Revision, pairing: Pairing) -> None:
-        self._revisions, self._pairing = (old, new), pairing
+    def __init__(self, old: Revision, new: Revision, pairing: Pairing, *, is_shallow: bool = False) -> None:
+        self._revisions, self._pairing, self._is_shallow = (old, new), pairing, is_shallow
+
+    def shallow(self) -> Reviewer:
+        """One that takes the helpers which did not change as unread calls from the start."""
+        return Reviewer(*self._revisions, self._pairing, is_shallow=True)
 
     def review(self, touched: Touched, skipped: frozenset[str] = frozenset()) -> Review:
         """The helpers named in `skipped` count as unread calls."""
@@ -131,7 +135,7 @@ class Reviewer:
     ) -> Review:
         """A witness may not give one value to an attribute that holds other values than it did, as in another unit."""
         renames, *requests = self._pairing.requests(touched)
-        requests = [replace(it, skipped=skipped, switch=switch) for it in requests]
+        requests = [replace(it, skipped=skipped, switch=switch, is_shallow=self._is_shallow) for it in requests]
         found = self._compare(functions, row, renames, requests)
         witnesses = (it.witness or {} for it in found.findings if it.kind is Kind.MISMATCH)
         shown = {name.rpartition(".")[2] for witness in witnesses for name in witness if "." in name}
@@ -185,12 +189,6 @@ class Reviewer:
         doubts = [(side, why) for side in (NEW, OLD) if (why := sides[side].doubt)]
         if not (best.has_outputs or doubts):
             return Review(None)
-        if (doubts or best.outcome.verdict is Verdict.UNKNOWN) and _may_be_lost_in_a_helper(sides, requests[NEW]):
-            # The same calls of a helper that did not change do the same, whether or not it can be read.
-            again = read(Loops.AS_SYMBOLS, -LARGEST, is_shallow=True)
-            other = None if any(it.unread or it.doubt for it in again) else compare(again)
-            if other and other.outcome.proved and other.has_outputs and other.has_same_calls:
-                best, sides, doubts = other, again, []
         if best.outcome.verdict is Verdict.UNKNOWN and (getters := sides[OLD].getters | sides[NEW].getters):
             # How a getter finds a setting may be past reading. A witness only needs the settings themselves.
             plainer = [replace(it, skipped=it.skipped | getters) for it in requests]
@@ -240,6 +238,13 @@ class Reviewer:
         if best.outcome.verdict is Verdict.UNKNOWN and alignable:
             aligned = compare(alignable, aligns=True)
             best, sides = (aligned, alignable) if aligned and _has_error(aligned) else (best, sides)
+        is_open = best.outcome.verdict is Verdict.UNKNOWN or (doubts and not best.outcome.refuted)
+        if is_open and _may_be_lost_in_a_helper(sides, requests[NEW]):
+            # The same calls of a helper that did not change do the same, whether or not it can be read.
+            again = read(Loops.AS_SYMBOLS, -LARGEST, is_shallow=True)
+            other = None if any(it.unread or it.doubt for it in again) else compare(again)
+            if other and other.outcome.proved and other.has_outputs and other.has_same_calls:
+                best, sides, doubts = other, again, []
         if doubts and not best.outcome.refuted:
             return self._unread(row, *doubts[0])
         row = replace(

@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import cached_property
 from random import Random
 
-from checker.checks.revisions.functions.domains import NEW
+from checker.checks.revisions.functions.domains import LENGTH, NEW
 from checker.checks.revisions.functions.view import PairView
 from checker.readers.code.behaviour.result import Channel, Effect
 from checker.readers.code.behaviour.symbols import RAISES
@@ -89,6 +89,8 @@ class SmallInputs:
             return False
         if name.endswith(" is None") or shared.symbol.head == RAISES:
             return not self._random.randrange(6)
+        if shared.symbol.head == LENGTH and self._view.going_on and self._random.randrange(3):
+            pool = (1, 2, 3, 4)  # Longer sequences are not read to their end.
         if shared.symbol.tested_type:  # They exclude each other.
             return not self._random.randrange(3)
         return self._random.choice(domain.values or [it for it in pool if it in domain] or [domain.smallest])

@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeVar
 
 from checker.checks.revisions.functions.review import Review, Reviewer
 from checker.checks.revisions.functions.selection import Touched
+from checker.readers.code.frontend import PYTHON_SUFFIXES
 from checker.terms.budgets import budget
 from checker.terms.work import Ceiling
 
@@ -16,6 +17,7 @@ EDITED_WORK = (
     10_000_000  # for one edited function, and for all that get so much. One that may compute no number gets half.
 )
 SMALL_WORK = 2_500_000  # for each one after those
+SHALLOW_WORK = 4_000_000
 
 _Result = TypeVar("_Result")
 
@@ -74,8 +76,15 @@ def review_edited(
         EDITED_WORK, order, reviewer, each, lambda it: EDITED_WORK // (1 if is_model(it) else 2)
     )
     rest = [it for it in tasks if it not in done]
-    reviews = {it: found or reviewer.too_large(it) for it, found in done.items()}
-    return reviews | dict(zip(rest, each(partial(review_briefly, reviewer), rest), strict=True)), left > 0
+    done |= zip(rest, (it for it, _ in each(lambda it: _review(reviewer, it, SMALL_WORK), rest)), strict=True)
+    # Following a Python function's helpers often takes most of the work, so it gets one more try without that.
+    again = [it for it, found in done.items() if found is None and it.new.path.endswith(PYTHON_SUFFIXES)]
+    done |= zip(again, each(partial(_review_shallowly, reviewer), again), strict=True)
+    return {it: found or reviewer.too_large(it) for it, found in done.items()}, left > 0
+
+
+def _review_shallowly(reviewer: Reviewer, task: Touched) -> Review | None:
+    return Ceiling(SHALLOW_WORK).attempt(lambda: reviewer.shallow().review(task))
 
 
 def review_briefly(reviewer: Reviewer, task: Touched, skipped: frozenset[str] = frozenset()) -> Review:

@@ -8,6 +8,8 @@ from checker.checks.revisions.functions.domains import NEW, OLD
 from checker.checks.revisions.functions.matching import Matching
 from checker.readers.code.behaviour.result import Behaviour
 from checker.readers.code.behaviour.symbols import SymbolKind
+from checker.readers.code.frontend import PYTHON_SUFFIXES
+from checker.terms.walk import written_inputs
 
 
 def unseen_differences(sides: Sequence[Behaviour], proof: Matching, witness: Matching) -> Iterator[str]:
@@ -30,3 +32,19 @@ def unseen_differences(sides: Sequence[Behaviour], proof: Matching, witness: Mat
                 yield f"only one side changes `{label}` in place"
             if matching is proof and it.symbol.is_change and len(it.sides) == 1:
                 yield f"`{label}` may change its object, and is not the same call on both sides"
+    if sides[NEW].at.path.endswith(PYTHON_SUFFIXES):
+        yield from _other_receivers(witness)
+
+
+def _other_receivers(matching: Matching) -> Iterator[str]:
+    calls = (it for it in dict.fromkeys(matching.shared.values()) if it.symbol.is_discarded and len(it.sides) == 1)
+    receivers: list[dict[str, set[str]]] = [{}, {}]
+    for it in (it for it in calls if it.operands and it.symbol.head.startswith((".", "[]="))):
+        names = (
+            name for name in written_inputs(it.operands[0]) if matching.shared[name].symbol.origin is SymbolKind.INPUT
+        )
+        receivers[min(it.sides)].setdefault(it.symbol.head.partition("(")[0], set()).update(names)
+    for method in sorted(receivers[OLD].keys() & receivers[NEW].keys()):
+        old, new = (it[method] for it in receivers)
+        if old - new and new - old:
+            yield f"it does to `{min(new - old)}` what it did to `{min(old - new)}`"

@@ -197,7 +197,12 @@ def unread_call(
     py.assume("gives the same result on both sides for equal arguments")
     if is_discarded:
         count = len(arguments.positional)
-        emit_arguments(py, name, given[:count], dict(zip(keywords, given[count:], strict=False)))
+        emit_arguments(
+            py,
+            item_store(py, receivers[0]) if name == "[]=" else name,
+            given[:count],
+            dict(zip(keywords, given[count:], strict=False)),
+        )
     elif node in py.returned and made not in py.counters and _BUILDER.fullmatch(name.rpartition(".")[2]):
         # A unit or an option may make up for another number, so only calls that have the same ones are paired.
         options = ", ".join([*filter(None, (_option(py, it) for it in given)), *keywords])
@@ -241,10 +246,18 @@ def _callee(py: SymbolicMachine, otherwise: str) -> str:
 
 
 def emit_arguments(py: SymbolicMachine, name: str, positional: Sequence[Value], keywords: Mapping[str, Value]) -> None:
-    callee = f"{_callee(py, name)}(…)"
+    # A function goes by its full name, which stays when its import is written in another way.
+    is_full = re.fullmatch(r"\w+(?:\.\w+)+", name)
+    callee = f"{name if is_full else _callee(py, name)}(…)"
     py.run.emit(Channel.HANDED, f"the call {callee}", TRUE, py.at)
     for place, value in (*enumerate(positional, 1), *keywords.items()):
         emit(py, Channel.HANDED, f"argument {place} of {callee}", value)
+
+
+def item_store(py: SymbolicMachine, whole: Value) -> str:
+    """The name of a store at a computed index. That of an input tells it from the stores in other objects."""
+    symbol = py.run.symbol_of(py.stable(whole.expr)) if isinstance(whole, Symbolic) else None
+    return f"{symbol.label}[]=" if symbol and symbol.origin is SymbolKind.INPUT else "[]="
 
 
 def _keeps_something(py: SymbolicMachine, method: str, written: str) -> bool:

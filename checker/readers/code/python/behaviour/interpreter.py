@@ -35,6 +35,7 @@ from checker.readers.code.python.operators import unary
 from checker.readers.code.python.subscripts import set_item
 from checker.readers.code.python.syntax import chain, dotted_name, spelling
 from checker.readers.code.python.values import (
+    CONTENT,
     Arguments,
     Class,
     Consumer,
@@ -302,10 +303,12 @@ class BehaviourInterpreter(SymbolicMachine):
             self._store(whole.expr, f"[{spelled}]", value)
             self._overwrite_families(whole, text_of(key) or "", key)
         elif isinstance(whole, Symbolic) and self._is_stored_in_family(whole, key, value):
-            calls.emit_arguments(self, "[]=", [key, value], {})
+            calls.emit_arguments(self, calls.item_store(self, whole), [key, value], {})
         elif isinstance(whole, Symbolic):
             calls.unread_call(self, "[]=", [whole], Arguments([key, value]), is_discarded=True)
         elif isinstance(whole, Dict) and key_text(key):
+            if self.content_symbol(whole):  # Its length and its keys are those of that symbol.
+                self.run.write(whole, CONTENT, self.view("after []=({})", whole, key, value))
             set_item(self, whole, key, value)
         elif isinstance(whole, Dict) and (self.content_symbol(whole) or isinstance(key, (Symbolic, PyNumber))):
             self._put(whole, key, value)

@@ -89,6 +89,7 @@ class SymbolicMachine(Interpreter):
         self.counters: dict[Symbol, Value] = {}  # a copy of the dict from which each `Counter` was made
         self.slices: dict[Symbol, tuple[Symbolic, int, int | None]] = {}  # with fixed bounds
         self.spreads: dict[Value, tuple[Value, ...]] = {}  # what each unread `*` or `**` of a call stands for
+        self.reversals: dict[Symbol, Symbolic] = {}  # where loops are unrolled
         self.libraries: set[str] = set()
         self.constructing: set[Instance] = set()
         self.rest: dict[str, Value] = {}  # the `*args` and `**kwargs` of the function that is read

@@ -13,7 +13,7 @@ from checker.readers.code.python.behaviour.conversions import as_number
 from checker.readers.code.python.behaviour.in_place import note_augmented
 from checker.readers.code.python.behaviour.machine import SymbolicMachine, key_text, varies
 from checker.readers.code.python.behaviour.objects import as_object
-from checker.readers.code.python.behaviour.sequences import item, require_length, viewed
+from checker.readers.code.python.behaviour.sequences import item, repeated, require_length, viewed
 from checker.readers.code.python.behaviour.texts import built, is_formatted
 from checker.readers.code.python.behaviour.type_tests import type_test
 from checker.readers.code.python.comparisons import equal, ordered
@@ -43,6 +43,8 @@ def operation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Valu
         return built(py, name, operands)
     if name in _KINDS and all(isinstance(it, Infinity) for it in operands):
         return _on_infinities(py, name, operands)
+    if name == "mul" and (filled := repeated(py, *operands)):
+        return filled
     if not any(isinstance(it, Symbolic) or py.content_symbol(it) for it in operands):
         return None
     if name == "items":

@@ -91,7 +91,8 @@ def _of_symbol(py: SymbolicMachine, path: str, expr: Expr, given: Expr, around: 
         if path.startswith("result"):
             parts = tuple(piece for it in parts for piece in _with_numbers_apart(it))
         # The words of a printed line only label its numbers. Those of a string that is handed on are its value.
-        wording = "".join(text_of(it) or "" for it in parts) * path.startswith("result")
+        has_words = path.startswith("result") and any(map(text_of, parts))
+        wording = "".join(text_of(it) or "…" for it in parts) * has_words
         if spec or wording:
             yield Leaf(f"{path} {FORMAT}", literal(f"{spec} {wording}".strip()), given, is_text=True)
         if node.data.name in py.showing_types and not path.startswith(" ") and path:

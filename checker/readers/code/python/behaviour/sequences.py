@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from functools import partial
 
 from checker.readers.code.behaviour.recorder import joined
-from checker.readers.code.behaviour.result import Loops
+from checker.readers.code.behaviour.result import PASSES, Loops
 from checker.readers.code.behaviour.symbols import (
     TAKES_ITEM,
     Symbolic,
 )
 from checker.readers.code.loops import Loop, run_loop
 from checker.readers.code.python.behaviour.conversions import as_array, as_number
-from checker.readers.code.python.behaviour.machine import SymbolicMachine, key_text
+from checker.readers.code.python.behaviour.machine import SymbolicMachine, key_text, varies
 from checker.readers.code.python.behaviour.objects import as_object
 from checker.readers.code.python.behaviour.parts import each_symbol, may_raise, read_part
 from checker.readers.code.python.comparisons import equal, ordered
@@ -35,7 +35,7 @@ from checker.readers.code.python.values import (
     text_of,
 )
 from checker.readers.code.values import NOTHING, Opaque, Value
-from checker.terms.expr import FALSE, Expr, Op, all_of, apply, literal, negate
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply, literal, negate
 
 MAX_ITEMS = 5  # of a sum or a product in a witness, which is enough for a tensor's shape
 _ABSENT = "\0"  # a key that no dict has
@@ -49,6 +49,13 @@ def item(py: SymbolicMachine, container: Value, index: Value) -> Value:
         symbol = None if isinstance(whole, Dict) else py.content_symbol(whole)
         if symbol and symbol is not whole and py.is_touched(symbol.expr):
             return Opaque(py.why("is of a copy, which was made before or after a change"))
+        is_reversal = isinstance(key, Slice) and [it is NOTHING or key_text(it) for it in key.bounds] == [
+            True,
+            True,
+            "-1",
+        ]
+        if symbol and is_reversal and py.request.loops is Loops.UNROLLED:
+            return _reversed(py, symbol)
         if symbol and (found := _item_of_slice(py, symbol, key)):
             return found
         if symbol and (spelled := key_text(key)) and not _may_alias(py, symbol, spelled):
@@ -86,6 +93,10 @@ def _note_slice(py: SymbolicMachine, found: Symbolic, whole: Symbolic, key: Valu
         py.slices[made] = whole, int(spelled[0] or 0), int(spelled[1]) if spelled[1] else None
 
 
+def _reversal_of(py: SymbolicMachine, part: Symbolic) -> Symbolic | None:
+    return py.reversals.get(symbol) if (symbol := py.run.symbol_of(part.expr)) else None
+
+
 def _bounds(py: SymbolicMachine, part: Symbolic) -> tuple[Symbolic, int, int | None] | None:
     found = py.slices.get(symbol) if (symbol := py.run.symbol_of(part.expr)) else None
     return found if found and not (py.is_touched(part.expr) or py.is_touched(found[0].expr)) else None
@@ -103,6 +114,8 @@ def _slice_of(py: SymbolicMachine, part: Symbolic) -> tuple[Symbolic, Expr, Expr
 
 
 def _item_of_slice(py: SymbolicMachine, part: Symbolic, key: Value) -> Value | None:
+    if (whole := _reversal_of(py, part)) and isinstance(key, PyNumber) and (key_text(key) or "").isdigit():
+        return _item_of_reversal(py, whole, int(key_text(key) or 0))
     if not (
         isinstance(key, PyNumber) and (bounds := _bounds(py, part)) and isinstance(place := constant(key.expr), int)
     ):
@@ -156,6 +169,8 @@ def require_length(py: SymbolicMachine, content: Value, count: Value) -> None:
 def length(py: SymbolicMachine, whole: Symbolic) -> PyNumber:
     if mapping := viewed(py, whole, "keys()", "values()", "items()"):
         return length(py, mapping)
+    if original := _reversal_of(py, whole):
+        return length(py, original)
     if of := _slice_of(py, whole):
         return PyNumber(of[2])
     # A store under a string may add a key.
@@ -206,6 +221,35 @@ def iterate(py: SymbolicMachine, columns: Sequence[Value], consume: Consumer, *,
         consume(row[0] if len(row) == 1 else Items.of(row))
 
     run_loop(run, Loop(py.at, lambda: all_of(*(ordered(py, Op.LT, position(), it) for it in lengths)), body, advance))
+
+
+def repeated(py: SymbolicMachine, *operands: Value) -> Value | None:
+    """`[0] * n` with a few items, for a witness."""
+    row, count = operands if isinstance(operands[0], List) else operands[::-1]
+    content = py.run.read(row, CONTENT) if isinstance(row, List) else None
+    is_open = isinstance(count, Symbolic) or (isinstance(count, PyNumber) and varies(count.expr))
+    if not (is_open and isinstance(content, Items) and content.dense and len(content.entries) == 1):
+        return None
+    py.run.has_open_loops = True  # This asks for the reading with unrolled loops.
+    if py.request.loops is not Loops.UNROLLED or not isinstance(number := as_number(py, count), PyNumber):
+        return None
+    _require(py, all_of(apply(Op.GE, number.expr, 1), apply(Op.LE, number.expr, PASSES[0])))
+    present = (apply(Op.GT, number.expr, place) if place else TRUE for place in range(PASSES[0]))
+    return py.new_list(Items(tuple((it, content.entries[0][1]) for it in present)))
+
+
+def _reversed(py: SymbolicMachine, whole: Symbolic) -> Value:
+    """`whole[::-1]` for a witness, which is a symbol whose length and items are those of the whole."""
+    found = py.view("reversed({})", whole)
+    py.reversals |= dict.fromkeys(py.run.symbols_in(found.expr), whole)
+    return found
+
+
+def _item_of_reversal(py: SymbolicMachine, whole: Symbolic, place: int) -> Value:
+    size = length(py, whole).expr
+    _require(py, all_of(apply(Op.GT, size, place), apply(Op.LE, size, MAX_ITEMS)))
+    sizes = range(place + 1, max(MAX_ITEMS, place + 1) + 1)
+    return py.run.first([(apply(Op.EQ, size, it), partial(item, py, whole, scalar(it - 1 - place))) for it in sizes])
 
 
 def total(py: SymbolicMachine, items: Symbolic, *, is_product: bool) -> Value:
