@@ -70,7 +70,7 @@ CASES = {
     "a word that moves past a number": ("def f(a, b): return f'{a * 2}«x{b}¦{b}x»'", "refuted"),
     "a new key beside computed ones": (
         LATER + "r = {}\n for x in e: r[x] = n\n «pass¦r['t'] = 1»\n return len(r) * 2",
-        "unknown",
+        "refuted",
     ),
     "a pop for the log": (LATER + "«pass¦logging.info(f'{e.pop()}')»\n return n * 2", "unknown"),
     "a next for the log": (LATER + "«logging.info('%s', next(e))¦pass»\n return n * 2", "unknown"),

@@ -182,6 +182,12 @@ def test_an_option_has_the_type_that_it_declares(diff, kind, verdict):
 
 def test_an_edited_function_past_the_limit_on_work_is_a_warning(diff, monkeypatch):
     monkeypatch.setattr(shares, "EDITED_WORK", 1)
+    monkeypatch.setattr(shares, "SHALLOW_WORK", 1)
     code = "def f(n): return n * {0}\ndef g(n): return n * n * {0}\n"
     report = diff({"m.py": code.format(2)}, {"m.py": code.format(3)})
     assert sorted(report.alarms) == [("mismatch", "g"), ("unchecked", "f")]
+
+
+def test_a_python_function_past_the_limit_on_work_is_tried_again(diff, monkeypatch):
+    monkeypatch.setattr(shares, "EDITED_WORK", 1)
+    assert diff({"m.py": "def f(n): return n * 2\n"}, {"m.py": "def f(n): return n * 3\n"}).verdicts("f") == {"refuted"}

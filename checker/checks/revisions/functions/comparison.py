@@ -6,8 +6,7 @@ the variables for witnesses. If neither is found, the function is `unchecked`, a
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -20,6 +19,7 @@ from checker.checks.revisions.functions.conditions import condition_of_change
 from checker.checks.revisions.functions.domains import NEW, OLD, Usages
 from checker.checks.revisions.functions.edges import at_an_edge
 from checker.checks.revisions.functions.evidence import plainer, with_variable_at_fault
+from checker.checks.revisions.functions.gaps import gap
 from checker.checks.revisions.functions.notes import MORE_EFFORT, TOO_LARGE, Notes
 from checker.checks.revisions.functions.outputs import pair_with_entry, paired_outputs
 from checker.checks.revisions.functions.proofs import Proofs, is_hard, is_large
@@ -31,12 +31,10 @@ from checker.checks.revisions.revision import Revision
 from checker.checks.rounding import explained, find_slip, unrounded
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.witness import complete, format_value
-from checker.prover.portfolio import is_unsat
 from checker.prover.search import Effort
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict, weakest
 from checker.readers.code.behaviour.result import Behaviour, Channel, Effect
 from checker.readers.code.behaviour.symbols import SymbolKind
-from checker.readers.code.frontend import PYTHON_SUFFIXES
 from checker.readers.code.summaries.harness import NO_FILE
 from checker.terms.conditions import met_at, plainly_equal
 from checker.terms.definedness import defined
@@ -405,35 +403,7 @@ class FunctionReview:
         )
         if reshaped := self._reshaped(gone, come):
             return reshaped
-        is_compared = any(
-            view.outputs[NEW][now].channel not in (Channel.DEFAULT, Channel.MESSAGE) for _, now in paired.pairs
-        )
-        is_other = any(
-            one.channel is other.channel is Channel.RETURNED
-            and (one.path.startswith(other.path) or other.path.startswith(one.path))
-            for one in gone
-            for other in come
-        )
-        # What cannot be read has no parts, so it may be any of the outputs that only the other side shows.
-        is_other |= any(
-            one.channel is other.channel is not Channel.DEFAULT and (self._is_unread(one) or self._is_unread(other))
-            for one in gone
-            for other in come
-        )
-        if is_other or (not is_compared and any(it.channel is not Channel.DEFAULT for it in (*gone, *come))):
-            reason = "it gives other things than it did, so its values cannot be paired"
-        elif moved := [it for it in paired.moved if it[OLD] in paired.removed and it[NEW] in paired.added]:
-            before, now = (view.outputs[side][moved[0][side]].path for side in (OLD, NEW))
-            reason = f"it stores in `{now}` what it stored in `{before}`"
-        elif retyped := _defaults(gone) & _defaults(come):
-            reason = f"{min(retyped)} is of another type than it was"
-        elif respelled := _callees(gone) & _callees(come):
-            reason = f"it passes other arguments to `{min(respelled)}`, or passes them in another way"
-        elif self._unseen:
-            reason = self._unseen
-        elif view.both_return is not TRUE and is_unsat(view.both_return, Effort.QUICK):
-            reason = "no input gives it a result on both sides"
-        else:
+        if not (reason := gap(view, paired, gone, come) or self._unseen):
             return PROVED
         self.rests_on_loops = True
         self._doubts.append(self._notes.not_compared(reason))
@@ -461,9 +431,6 @@ class FunctionReview:
             return Outcome(Verdict.REFUTED, witness)
         return None
 
-    def _is_unread(self, output: Effect) -> bool:
-        return any(it.symbol.origin is SymbolKind.UNREAD for it in self.view.matching.unknown_in(output.value))
-
 
 def _quoted(path: str) -> str:
     return (
@@ -473,12 +440,3 @@ def _quoted(path: str) -> str:
         if path == "result"
         else f"`{path}`"
     )
-
-
-def _defaults(outputs: Iterable[Effect]) -> set[str]:
-    return {it.path.partition("[")[0] for it in outputs if it.channel is Channel.DEFAULT}
-
-
-def _callees(outputs: Iterable[Effect]) -> set[str]:
-    handed = (it for it in outputs if it.channel is Channel.HANDED and it.at.path.endswith(PYTHON_SUFFIXES))
-    return {found[1] for it in handed if (found := re.fullmatch(r"argument \w+ of (.*\(…\))(?: in a loop)?", it.path))}

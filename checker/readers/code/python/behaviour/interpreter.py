@@ -16,7 +16,7 @@ from checker.readers.code.executor import TICK
 from checker.readers.code.names import is_logging
 from checker.readers.code.python import expressions
 from checker.readers.code.python.attributes import set_attribute
-from checker.readers.code.python.behaviour import built_keys, calls, objects, operations, sequences, texts
+from checker.readers.code.python.behaviour import built_keys, calls, objects, operations, sequences, texts, unread_calls
 from checker.readers.code.python.behaviour.class_attributes import in_class
 from checker.readers.code.python.behaviour.conversions import as_array, as_number
 from checker.readers.code.python.behaviour.dropped import dropped_calls
@@ -289,8 +289,10 @@ class BehaviourInterpreter(SymbolicMachine):
         """A store into an item at a computed index is an output at once, since a loop's pass keeps no such cell."""
         symbols = self.run.symbols_in(self.stable(whole))
         if any(one.head.startswith("item(") for it in symbols for one in (it, *self.owners(it))):
-            calls.emit(self, Channel.HANDED, f"what is stored as `{step}` of an item", value)
-            calls.emit(self, Channel.HANDED, f"the item whose `{step}` is stored", self.symbolic(self.stable(whole)))
+            unread_calls.emit(self, Channel.HANDED, f"what is stored as `{step}` of an item", value)
+            unread_calls.emit(
+                self, Channel.HANDED, f"the item whose `{step}` is stored", self.symbolic(self.stable(whole))
+            )
         write_part(self, whole, step, value)
         for symbol in symbols:
             if original := shared_with_copy(self, symbol):
@@ -298,14 +300,14 @@ class BehaviourInterpreter(SymbolicMachine):
 
     def _set_item(self, whole: Value, key: Value, value: Value) -> None:
         if isinstance(whole, Symbolic) and value is UNSET:
-            calls.unread_call(self, "del []", [whole], Arguments([key]), is_discarded=True)
+            unread_calls.unread_call(self, "del []", [whole], Arguments([key]), is_discarded=True)
         elif isinstance(whole, Symbolic) and (spelled := key_text(key)):
             self._store(whole.expr, f"[{spelled}]", value)
             self._overwrite_families(whole, text_of(key) or "", key)
         elif isinstance(whole, Symbolic) and self._is_stored_in_family(whole, key, value):
-            calls.emit_arguments(self, calls.item_store(self, whole), [key, value], {})
+            unread_calls.emit_arguments(self, unread_calls.item_store(self, whole), [key, value], {})
         elif isinstance(whole, Symbolic):
-            calls.unread_call(self, "[]=", [whole], Arguments([key, value]), is_discarded=True)
+            unread_calls.unread_call(self, "[]=", [whole], Arguments([key, value]), is_discarded=True)
         elif isinstance(whole, Dict) and key_text(key):
             if self.content_symbol(whole):  # Its length and its keys are those of that symbol.
                 self.run.write(whole, CONTENT, self.view("after []=({})", whole, key, value))
