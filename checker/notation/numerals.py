@@ -81,3 +81,9 @@ def last_place(spelling: str) -> Number:
 def _parts(spelling: str) -> tuple[str, int]:
     digits, _, exponent = spelling.removesuffix("%").partition("e")
     return digits, int(exponent or 0) - 2 * spelling.endswith("%")
+
+
+def last_figure(spelling: str) -> Number:
+    """Like `last_place`, but the zeros at the end of a whole number do not count."""
+    zeros = re.fullmatch(r"\d*[1-9](0+)", spelling)
+    return 10 ** len(zeros[1]) if zeros else last_place(spelling)

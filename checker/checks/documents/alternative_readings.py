@@ -7,12 +7,15 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import reduce
+from operator import xor
 from typing import NamedTuple
 
 from checker.checks.documents.numbers import (
     FROM_OPERANDS,
     exact_value,
     in_binary_units,
+    is_decimal,
     same_value,
     units_in,
     without_units,
@@ -20,7 +23,7 @@ from checker.checks.documents.numbers import (
 )
 from checker.notation.units import BYTES
 from checker.readers.prose.statements.divisions import rounded
-from checker.terms.expr import Expr, Op, apply, measured
+from checker.terms.expr import Expr, Op, apply, literal, measured
 from checker.terms.unit import Unit
 from checker.terms.walk import postorder, rewrite
 
@@ -76,6 +79,8 @@ def _pairs_things(it: _Sum) -> bool:
         return bool(figure and (figure.spelling or "").endswith("%") and theirs)
     value, written = it.values
     if not value or not written or (ours and theirs and (ours[0].dimension != theirs[0].dimension or ours == theirs)):
+        return True
+    if it.rough and not (ours or theirs):
         return True
     ratio = value / written
     return not (Fraction(1, 2) <= ratio <= 2 or any(abs(ratio / slip - 1) < Fraction(1, 12) for slip in _UNIT_SLIPS))
@@ -135,6 +140,7 @@ def _rests_on_rounded_figures(it: _Sum) -> bool:
     size = abs(Fraction(exact_value(it.right.args[0]) or 0)) if it.right.op is Op.SUB else 0
     has_power = any("e" in (node.spelling or "") or node.op is Op.POW for node in postorder(it.right))
     is_rounded = value.denominator > 1 or any(unit.scale > 1 for unit in units_in(it.right))
+    is_rounded = is_rounded or any(map(is_decimal, postorder(it.left)))
     is_rounded = is_rounded or (has_power and it.right.op is Op.MUL)
     return not written_number(it.right) and is_rounded and abs(value - written) < max(abs(value), size) * FROM_OPERANDS
 
@@ -154,9 +160,22 @@ def _compares(it: _Sum) -> bool:
 
 
 def _is_exclusive_or(it: _Sum) -> bool:
-    """As in `3^5 = 6`."""
-    numbers = [node.data for node in it.left.args if node.op is Op.LITERAL and node.data == int(node.data)]
-    return it.left.op is Op.POW and len(numbers) == 2 and int(numbers[0]) ^ int(numbers[1]) == it.values[1]
+    """As in `3^5 = 6` and `1^1^2 = 2`."""
+    numbers, rest = [], it.left
+    while rest.op is Op.POW:
+        numbers.append(rest.args[0])
+        rest = rest.args[1]
+    are_whole = numbers and all(node.op is Op.LITERAL and node.data % 1 == 0 for node in (*numbers, rest))
+    return bool(are_whole) and reduce(xor, (int(node.data) for node in (*numbers, rest))) == it.values[1]
+
+
+def _is_binary(it: _Sum) -> bool:
+    """As in `1010 - 1 = 1001`."""
+    numbers = [node for node in postorder(it.left, it.right) if node.op is Op.LITERAL]
+    if not all(re.fullmatch("[01]{1,64}", node.spelling or "") for node in numbers):
+        return False
+    values = {node: literal(int(node.spelling or "", 2)) for node in numbers}
+    return exact_value(rewrite(it.left, values.get)) == exact_value(rewrite(it.right, values.get))
 
 
 def _is_in_percent(it: _Sum) -> bool:
@@ -195,6 +214,7 @@ _MEANINGS: dict[str, Callable[[_Sum], bool]] = {
     "its divisions may drop the remainder": _divides_integers,
     "its `>>` or `<<` may compare, and not shift": _compares,
     "it may be about bits": _is_exclusive_or,
+    "its numbers may be binary": _is_binary,
     "its result may be a percentage": _is_in_percent,
     "its result may be rounded to tens": _rounds_to_tens,
 }

@@ -3,9 +3,11 @@
 For example, `4 warps × 2 = 256 threads` is right if a warp has 32 threads. Such a sum is neither proved nor reported.
 """
 
+from __future__ import annotations
+
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -25,10 +27,11 @@ from checker.notation.units import BYTES, NUMBER, SECONDS
 from checker.readers.prose.arithmetic.labels import MULTIPLES, are_alike, seconds_in
 from checker.terms.expr import Expr, Op
 from checker.terms.unit import Dimension, Unit
-from checker.terms.walk import postorder
+from checker.terms.walk import postorder, rewrite
 
 _MOST_ROUNDING = 0.07  # of one figure such as `8k`
 _ROUGHLY = 0.05
+_MAX_OPERATORS = 12
 _DAY = 86400
 _WORKING_TIME = (Fraction(5, 7), Fraction(8, 24), Fraction(40, 168))
 
@@ -57,6 +60,22 @@ class LabelledSum(NamedTuple):
         number = written_number(self.right)
         own = last_place(number.spelling or "1") / abs(number.data) if number else 0
         return max(min(float(own), 0.25), _ROUGHLY * self.rough, 1e-9)
+
+    @property
+    def words(self) -> list[str]:
+        return [word for word in self.labels if word and word not in MULTIPLES]
+
+    @property
+    def operands(self) -> list[Expr]:
+        """The figures of the left side, with their units."""
+        parts = postorder(self.left, children=lambda node: () if written_number(node) else node.args)
+        return [node for node in parts if written_number(node)]
+
+    def with_other_operator(self, *operators: Op) -> Iterator[LabelledSum]:
+        """The sum with one of these operators put for another, in each place where the result has a value."""
+        steps = [node for node in postorder(self.left) if node.op in operators][:_MAX_OPERATORS]
+        edits = (rewrite(self.left, {node: Expr(op, node.args)}.get) for node in steps for op in operators)
+        return (self._replace(left=left) for left in edits if exact_value(left))
 
     @property
     def counts_bytes(self) -> bool:

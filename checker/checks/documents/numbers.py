@@ -78,8 +78,8 @@ def windows(expr: Expr, *, rough: bool = False, is_constant: bool = False) -> li
     # `76,000` is rounded to thousands, but the zeros of `4000` and `180` are taken as exact.
     if is_constant:
         found = [found[0].within(Window(value, value).widened(ROUGHLY))]
-    elif zeros := re.fullmatch(r"\d+[1-9](00+)", spelling):
-        half = Fraction(10 ** len(zeros[1]), 2) * scale
+    elif zeros := re.fullmatch(r"\d+[1-9](00+)(?:e\d+)?", spelling):
+        half = 10 ** len(zeros[1]) * step / 2
         found.append(Window(value - half, value + half))
     return [*found, Window(value, value).widened(ROUGHLY)] if rough else found
 

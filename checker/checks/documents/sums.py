@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from checker.checks.documents.alternative_readings import other_meaning
 from checker.checks.documents.judgement import RIGHT, FaultKind, Judgement
-from checker.checks.documents.label_readings import LabelledSum, meaning_of_labels
+from checker.checks.documents.label_readings import LabelledSum, dimension_of, meaning_of_labels
 from checker.checks.documents.loose_sums import first_operand, last_terms, with_brackets
 from checker.checks.documents.numbers import (
     binary_advice,
@@ -48,7 +48,7 @@ def judge_sum(statement: Statement, neighbours: Neighbours = _ALONE) -> Judgemen
         # A later figure may be rounded from the exact value, and not from the rounded one before it.
         if not step.holds and count and judge_step(terms[0], link).holds:
             continue
-        if step.fault is FaultKind.WRONG_SUM and (doubt := statement.doubt or terms[count].doubt):
+        if step.fault is FaultKind.WRONG_SUM and (doubt := statement.doubt or terms[count].doubt or link.term.doubt):
             step = replace(step, fault=FaultKind.LOOSE_SUM, reason=doubt)
         elif step.fault is FaultKind.WRONG_SUM and not statement.basis:
             step = _weighed(step, statement, count, neighbours)
@@ -133,10 +133,11 @@ def judge_step(left: Operand, link: Link, nearby_units: Sequence[Unit] = (), lab
     return Judgement(FaultKind.WRONG_SUM, right, written=second, target=first, other=left)
 
 
-def _distance(pair: tuple[Expr, Expr]) -> int:
-    """About how many times one side must be doubled to reach the other. Readings that differ by little are alike."""
+def _distance(pair: tuple[Expr, Expr]) -> tuple[bool, int]:
+    """Whether only one side has a time in it, and about how often one must be doubled to reach the other."""
     low, high = sorted(abs(Fraction(exact_value(it) or 0)) for it in pair)
-    return int(high / low).bit_length() // 2 if low else 0
+    times = {dimension.seconds for dimension in map(dimension_of, pair) if dimension}
+    return len(times) > 1, int(high / low).bit_length() // 2 if low else 0
 
 
 def numeric_readings(term: Operand) -> list[Expr]:

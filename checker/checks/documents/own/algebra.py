@@ -177,7 +177,9 @@ def _nearly_equal(theirs: Expr, ours: Expr) -> Iterable[Expr]:
         yield _near(theirs, ours)
     if not any(node.op in (Op.ADD, Op.SUB) for node in postorder(theirs, ours)):
         yield _equal(theirs * -1, ours)  # Some products change sign with their order.
-    is_rounded = any(node.op.is_rounding or node.op is Op.FLOOR_DIV for node in postorder(theirs, ours))
+    is_rounded = any(
+        node.op.is_rounding or node.op in (Op.FLOOR_DIV, Op.SHIFT_RIGHT) for node in postorder(theirs, ours)
+    )
     if is_rounded and (has_open_division(theirs) or has_open_division(ours)):
         yield apply(Op.LT, apply(Op.ABS, theirs - ours), 1)
 

@@ -16,6 +16,8 @@ from checker.readers.prose.statement import Operand
 from checker.terms.printing.text import show
 
 _ARITHMETIC = re.compile(r"[-+*/×·⋅÷−<>≤≥\d]|\\(?:[dt]?frac|times|cdot|[lg]eq?)\b|m(?:in|ax)")
+_POWER_OF_NAME = re.compile(r"\b[A-Z][a-z](?:\^|\*\*|[²³])")
+_TYPE = re.compile(r"(?i)(?:b?f(?:p|loat)?|u?int|tf)\d+")
 _NOT_NUMBERS = "its section has notation of more than plain numbers"
 
 
@@ -25,6 +27,10 @@ def doubt_of_formulas(statement: OwnStatement, found: FormulaMatch) -> str:
     written = " ".join(it.text for it in (statement, statement.follows) if it)
     if not _ARITHMETIC.search(re.sub(r"_\{?\w+", "", written)) and not statement.prose.recalls:
         return "its letters only stand side by side, so they may be no numbers"
+    if _POWER_OF_NAME.search(written):
+        return "its power may be that of a whole name, and not of the last letter"
+    if all(map(_TYPE.fullmatch, re.findall(r"[^\W\d]\w*", written))):
+        return "its names may be types, and no numbers"
     if found.drops_name and any(it and it.follows_case for it in (statement, statement.follows)):
         return "the text before it may give the missing name a value"
     return "" if found.is_slip else "no one slip explains that, so it may rest on something that the text says"

@@ -54,7 +54,7 @@ _WORDS = rf"(?:(?:{_FILLER}|{_SMALLER}|{_LARGER}|{_BETTER})\s*)*"
 _BEFORE_CHANGE = regex(rf"(?i)\s*{_LABEL}\s*[(（,，:;—=]\s*(?P<words>{_WORDS})(?:(?<=[a-z比])[ *]*[=:：] *)?")
 _POINTS = r"(?:percentage |percent )?points?\b|pp\b|p\.p\.|pts?\b|个?百分点|个点"
 _AFTER_CHANGE = regex(rf"(?i) *(?P<points>{_POINTS})? *(?:的 *)?(?:{_WAY}(?![A-Za-z]))?")
-_CLOSES = regex(r" *(?:$|\n|[^\w\s(（+*/×~–=-]|(?:in|on|at|with|for|and|while|than|vs|over)\b)")
+_CLOSES = regex(r" *(?:$|\n|[^\w\s(（+*/×~–=-]|(?:in|on|at|with|for|and(?! *$)|while|than|vs|over)\b)")
 _LEADS_TO_PAIR = regex(r"(?i)\s*[(（,，:]?\s*(?:from|[从由])?\s*")
 _CHANGE_LEAD = regex(rf"(?i)(?<![A-Za-z]){_WAY}(?: [a-z]+){{0,3}}?\s*(?:by|of|了|约|达)*\s*$")
 # What is turned up or down to get the change, and is not what changed.
@@ -146,6 +146,8 @@ def _stated(old: Figure, new: Figure, change: _Change, before: str, *, is_ordere
     if any(it.unit and not any(it.unit.dimension) for it in (old, new)):
         old, new = (replace(it, unit=BILLION) if it.text.endswith("B") and it.scale == 1 else it for it in (old, new))
     elif not (old.unit or old.mark):
+        if old.label and (new.unit or new.mark):
+            return  # `phase 2 merge → 92%`
         old = replace(old, unit=new.unit, mark=new.mark)
     elif not (new.unit or new.mark):
         new = replace(new, unit=old.unit, mark=old.mark)
@@ -153,7 +155,16 @@ def _stated(old: Figure, new: Figure, change: _Change, before: str, *, is_ordere
     if len(spans) > 1 or (spans and any(it.unit for it in (old, new))):
         return
     are_unknown_units = old.label != new.label and old.label.isupper() and new.label.isupper()  # `10 GF → 5 TF`
-    if re.search("[A-Za-z]-$", before) or old.kind != new.kind or are_unknown_units or old.value <= 0 or new.value <= 0:
+    # In `431 ms → 0.4W` and `6E → 9 bytes`, only one of the letters is known as a unit.
+    are_unknown_units |= any(re.fullmatch("[A-Z]{1,2}", it.label) for it in (old, new)) and bool(new.unit)
+    if (
+        re.search("[A-Za-z]-$", before)
+        or old.value == new.value
+        or old.kind != new.kind
+        or are_unknown_units
+        or old.value <= 0
+        or new.value <= 0
+    ):
         return
     figure, has_risen = change.figure, new.value > old.value
     if not is_ordered and change.way in ("smaller", "larger") and (new.value > old.value) != (change.way == "larger"):
@@ -236,6 +247,10 @@ def _doubt(old: Figure, new: Figure, change: _Change, before: str) -> str:
     figure = change.figure
     if not change.is_closed or not (figure.sign or change.way or figure.mark == "x" or change.in_points):
         return "it may be a change in something else"
+    if change.in_points and not old.mark and "." not in old.digits + new.digits and (old.label or new.label):
+        return "the two figures may be settings, and the change their effect"
+    if re.fullmatch("[A-Z]{1,2}", new.label):
+        return "the two figures may be settings, and the change their effect"
     is_timed = bool(old.unit and old.unit.dimension.seconds) or "/" in old.label + new.label
     is_measured = is_timed or old.mark or any("." in it.digits for it in (old, new))
     is_about_speed = change.way == "better" and not is_measured and (bool(old.unit) or max(old.value, new.value) <= 64)

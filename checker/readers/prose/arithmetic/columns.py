@@ -34,7 +34,16 @@ from checker.readers.prose.arithmetic.calculations import (
 )
 from checker.readers.prose.arithmetic.figures import Figure
 from checker.readers.prose.arithmetic.grid import Grid
-from checker.readers.prose.arithmetic.headers import BASELINE, CHANGES, MEAN, RATIOS, SHARES, TOTAL, UNDIRECTED
+from checker.readers.prose.arithmetic.headers import (
+    BASELINE,
+    CALCULATED,
+    CHANGES,
+    MEAN,
+    RATIOS,
+    SHARES,
+    TOTAL,
+    UNDIRECTED,
+)
 from checker.readers.prose.patterns import regex
 from checker.readers.prose.statement import Statement
 
@@ -42,7 +51,7 @@ MIN_SUPPORT = 3  # cells
 _MIN_CELLS = 2  # of a column that is too short for that
 _NEAREST = 12  # columns that may be operands, and rows that may be a baseline
 _SAMPLE = 9  # rows on which a rule is tried first
-_ODDS = 20  # against a fit by chance
+_ODDS, _ODDS_IF_UNNAMED = 20, 2000  # against a fit by chance
 _BY_CHANCE = "does not hold, but the other cells may fit that rule by chance"
 _AS_A_SLIP = 0.55  # how far the odd cell of a short column may be off
 _COMPARES = regex(r"(?i)[(（][^()（）]*(?:\b(?:vs|over|from|than|against|to|yoy|qoq)\b|[对比较])")
@@ -127,6 +136,8 @@ class _Column:
             it for it in sources if it is beside or not (_are_changes(it.figures) or (_is_ratio(it) and not is_share))
         ]
         self._cells = {row: it for row, it in enumerate(own.figures) if it and row not in grid.means}
+        self._is_named = bool(CALCULATED.search(title)) or "/" in title
+        self._odds = _ODDS if self._is_named else _ODDS_IF_UNNAMED
         self._has_percentages = any(it.mark == "%" for it in self._cells.values())
         self._has_signs = any(it.sign == "-" for it in self._cells.values())
 
@@ -165,7 +176,7 @@ class _Column:
         """Whether none of so many rules is likely to fit as well. Rows with the same operands count once."""
         calculations = ((self._calculation(rule, row), self._cells[row]) for row in sorted(support))
         odds = {tuple(figure.value for figure in it.operands): it.odds(cell) for it, cell in calculations if it}
-        return sum(map(log, odds.values())) >= log(_ODDS * tried)
+        return sum(map(log, odds.values())) >= log(self._odds * tried)
 
     def _rank(self, supported: tuple[_Rule, set[int]]) -> tuple[int, int]:
         rule, rows = supported
@@ -183,7 +194,7 @@ class _Column:
         rivals = sum(
             (best.has_base or not it.has_base) and self._calculation(it, max(support)) is not None for it in rules
         )
-        if 10 ** sum(count for value, count in digits.items() if value not in (0, 1)) < _ODDS * rivals:
+        if 10 ** sum(count for value, count in digits.items() if value not in (0, 1)) < self._odds * rivals:
             return
         goes_both_ways = bool(self._going_other_way(best, set(self._cells)))
         basis = f"the rest of the {self._grid.line} {self._own.name} is {best.text}"
@@ -205,6 +216,8 @@ class _Column:
         doubt = calculation.doubt(cell) if calculation else ""
         if not self._beside and _COMPARES.search(self._grid.rows[row][self._place].text):
             doubt = "does not hold, but its remark may name another baseline"
+        elif cell.is_rough and not self._is_named:
+            doubt = _BY_CHANCE
         return replace(stated, unclear=self._title if is_unclear else "", doubt=doubt)
 
     def _digits_shown(self, rule: _Rule, row: int) -> int:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
-from checker.notation.numerals import SCALES, last_place, plain_spelling
+from checker.notation.numerals import SCALES, last_figure, last_place, plain_spelling
 from checker.notation.units import NUMBER, binary_twin, parse_unit
 from checker.readers.prose.patterns import regex
 from checker.terms.expr import Expr, literal, measured
@@ -59,6 +59,10 @@ class Figure:
         """What the last digit is worth. The zeros of `76,000` are taken as rounding."""
         zeros = re.fullmatch(r"\d+[1-9](00+)", self.digits)
         return 10.0 ** len(zeros[1]) if zeros else float(last_place(self.digits))
+
+    @property
+    def last_figure(self) -> float:
+        return float(last_figure(self.digits))
 
     @cached_property
     def scale(self) -> float:

@@ -25,6 +25,12 @@ SHARES = _words(
     r"|(?:hit|miss|success|pass|failure|acceptance) rate",
     r"^\W*%|% of|占|比[例重]|份额|百分比|(?<![频速功概])率",
 )
+# Headers that plainly name a calculation. The others above may as well name a measurement.
+CALCULATED = _words(
+    r"ratios?|speed[- _]?ups?|slow[- ]?downs?|changes?|diff(?:erences?)?(?!_)|deltas?|improve\w*|gains?"
+    r"|reduc(?:tion|ed)|sav(?:ings?|ed)|increase|decrease|faster|slower|vs|versus|shares?|percent(?:age)?|relative",
+    r"加速|倍|占|比[值例]|相对|[Δ∆△]|差[值异距]|提[升高速]|降[低幅]|下降|减少|增[加长幅益]|收益|变化|节省|%",
+)
 MEAN = _words(
     r"(?:geo-?)?means?|gmean|geomean|averages?|avg|median|overall|std(?:dev)?|^(?:max|min)$",
     "平均|均值|中位|总体|整体",
@@ -61,6 +67,7 @@ PART_OF_ROW = _words(
     r"其中|未列|省略|前 ?\d",
 )
 OVERLAP = _words(
-    r"overlap\w*|more than one|not (?:mutually )?exclusive|(?:not|n't) (?:add|sum)|concurrently|in parallel|pipelined",
+    r"overlap\w*|more than one|not (?:mutually )?exclusive|(?:not|n't) (?:add|sum)"
+    r"|concurrently|(?:in |(?<=\())parallel|pipelined",
     "重叠|交叠|多选|并行执行|掩盖",
 )

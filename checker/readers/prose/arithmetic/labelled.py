@@ -27,7 +27,7 @@ from checker.readers.prose.statement import Form, Link, Operand, Statement
 from checker.readers.prose.statements.sums import caveat_before_sum, caveat_of_notation
 from checker.readers.prose.wording.caveats import lists_values
 from checker.readers.prose.wording.qualifiers import unclear_after, unclear_before
-from checker.readers.prose.wording.sum_edges import with_its_start
+from checker.readers.prose.wording.sum_edges import with_its_edges
 from checker.terms.expr import Expr
 from checker.terms.unit import Unit
 
@@ -107,14 +107,18 @@ def _statement(
     if any(_is_algebra(*pair) for pair in pairwise(sides)):
         return
     try:
-        head, *terms = (_operand(stream, side, is_last=side is sides[-1]) for side in sides)
+        operands = [_operand(stream, side, is_last=side is sides[-1]) for side in sides]
     except NotationError:
         return
     start, last = sides[0].start, sides[-1]
-    head = with_its_start(stream, start, sides[0].end, head) if is_first else head
+    head, *terms = (
+        with_its_edges(stream, side.start, side.end, operand, is_first=is_first and side is sides[0])
+        for side, operand in zip(sides, operands, strict=True)
+    )
     result = Run(last.start, last.amounts[-1].figure_end, stream.tokens[last.start : last.amounts[-1].figure_end])
     is_plain = not last.amounts[-1].words or last.calculates
     amounts = [it for side in sides[:-1] for it in side.amounts]
+    function = next(filter(None, (_function_in(stream, side) for side in sides)), "")
     yield Statement(
         Form.SUM,
         head.at,
@@ -124,11 +128,26 @@ def _statement(
         caveat=(_caveat_at_start(stream, start) if is_first else "")
         or _caveat_after(stream, last, result)
         or caveat_of_notation(stream, start, last.end)
+        or f"`{function}` may be a function" * bool(function)
         or next(filter(None, (_caveat_within(stream, *pair) for pair in pairwise(sides))), ""),
-        unclear=unclear_before(stream, start)
+        unclear=function
+        or unclear_before(stream, start)
         or (unclear_after(stream, Chain([result], [])) if is_plain else _cancelled_label(sides[-2], last)),
         labels=(*(word for it in amounts for word in it.words), *_open_rates(amounts, last)) or ("",),
     )
+
+
+def _function_in(stream: TokenStream, side: SumSide) -> str:
+    """The `tanh` of `2 × tanh(3)`. Such a word labels only a size, or all counts, as in `rows(8) × cols(4)`."""
+    amounts = [it for it in side.amounts if it.token.kind is TokenKind.NUMBER]
+    names, written = [it.name for it in amounts], stream.source(side.start, side.end)
+    are_counts = all(names) and len(names) > 1 and not any("." in it.token.value for it in amounts)
+    for amount in (it for it in amounts if it.name and re.search(rf"{re.escape(it.name)} ?[(（]", written)):
+        is_applied = f"{amount.name}(" in written and amount.name.isascii()
+        is_size = amount.unit or amount.multiple or amount.label or amount.token.value.endswith("%")
+        if names.count(amount.name) > 1 or (is_applied and not (is_size or are_counts)):
+            return amount.name
+    return ""
 
 
 def _open_rates(amounts: list[Amount], result: SumSide) -> list[str]:
@@ -277,8 +296,6 @@ def _caveat_within(stream: TokenStream, left: SumSide, right: SumSide) -> str:
             return f"`{word}` may be a divisor"
     names = [it.name for it in amounts if it.name]
     is_product = left.operators == {"*"} and len(set(names)) == len(names)
-    if len(set(names)) < len(names) and "(" in stream.source(left.start, left.end):
-        return f"`{names[0]}` may be a function"
     if not is_product and any(it.name and not (it.unit or it.multiple) for it in amounts):
         return "a number after a word may be a part of its name"
     return _unlike_terms(left, right.amounts[-1])

@@ -40,6 +40,8 @@ _VALUES = regex(r"(?i)\b(?:value|result)s?\b|值|结果")
 _FACTS = regex(r"(?i)metric|param|spec|propert|指标|参数|规格|属性")
 _EACH = regex("(?i)per|each|每")
 _REPEATED = regex(r"\d ?[A-Za-z]* each$|[(（](?:[x×] ?\d+|\d+ ?[x×])[)）]|^\d+ ?[x×] \D|\D [x×] ?\d+$")
+_ADJUSTS = regex(r"[(（] ?[-+−] ?\d[\d.,]* ?[^\W\d]{3}")  # as in `2 (+1 deferred)`
+_SLIGHTLY, _FAR = 0.0005, 3
 _UNIT_WORD = regex(r"(?<![\dA-Za-z])(?<!\d )[A-Za-zμµ]{2,}")  # but not that of a figure
 _MAX_WIDTH = 12  # of a table in which other columns are searched for weights
 
@@ -81,7 +83,7 @@ class _Total:
             # Bare numbers may add up although they count days and weeks.
             labels = {stem(it.label): it.label for it in calculation.operands if it.label}
             unclear = ", ".join(labels.values()) if len(labels) > 1 else self._qualifier(place, calculation)
-            yield replace(stated, unclear=unclear)
+            yield replace(stated, unclear=unclear, doubt=self._looseness(place, calculation))
 
     def across(self) -> Iterator[Statement]:
         """The parts of a column of totals are seldom all the other columns, so the rows must show which they are."""
@@ -110,7 +112,25 @@ class _Total:
                 is_plain = len(best) <= 2 and PLAIN_TOTAL.fullmatch(self._label) and not RATE.search(" ".join(titles))
                 is_plain = is_plain and bool(most or cell.unit) and not self._is_partial and calculation.formula is SUM
                 caveat = self._other_meaning(place, calculation) if is_plain else "the table does not show its parts"
-            yield calculation.stating(cell, f"its column is headed “{self._label}”", caveat)
+            stated = calculation.stating(cell, f"its column is headed “{self._label}”", caveat)
+            yield replace(stated, doubt=self._looseness(place, calculation))
+
+    def _looseness(self, place: int, calculation: Calculation) -> str:
+        """Why a total that does not hold is only a note."""
+        cell = self._cells[place]
+        value = (calculation.value or 0) / (1 if calculation.is_bare else cell.scale)
+        texts = (self._grid.rows[row][place].text for row in (*self._rows, self._row))
+        if any(map(_ADJUSTS.search, texts)):
+            return "does not hold, but a remark may add to one of its figures"
+        if cell.is_rough and 0 < cell.number - value < cell.last_figure:
+            return "is right only if it is rounded up"
+        if abs(cell.number - value) <= min(len(calculation.operands) / 2, abs(cell.number) * _SLIGHTLY):
+            return "is right only if its parts are rounded"
+        if not PLAIN_TOTAL.fullmatch(self._label) and cell.value < max(it.value for it in calculation.operands):
+            return "is less than one of its parts, so may total something else"
+        is_scaled = any(isclose(cell.number, value * 10**power, rel_tol=0.01) for power in (-3, -1, 1, 3))
+        is_far = not is_scaled and not abs(value) / _FAR <= abs(cell.number) <= abs(value) * _FAR
+        return "is so far from holding that it may total something else" * is_far
 
     def _has_rates(self, place: int) -> bool:
         """Sizes add up even if they are savings, or are "per GPU" and no column counts such things."""

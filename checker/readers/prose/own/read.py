@@ -274,8 +274,8 @@ def _joins_settings(stream: TokenStream, chain: Chain) -> bool:
     name = lone_name(chain.runs[0])
     if name and any(len(run.tokens) > 1 and run.tokens[-1].value == name for run in chain.runs[1:-1]):
         return True  # `TP = 4/TP = 8`
-    are_tight = len(chain.runs) > 2 and not any(stream[run.end].spaced for run in chain.runs[:-1])
-    return are_tight and any(it.spaced for run in chain.runs[1:-1] for it in run.tokens[1:])
+    has_tight = len(chain.runs) > 2 and not all(stream[run.end].spaced for run in chain.runs[1:-1])
+    return has_tight and any(it.spaced for run in chain.runs[1:-1] for it in run.tokens[1:])
 
 
 def _ends_case(stream: TokenStream, run: Run) -> bool:

@@ -13,14 +13,17 @@ from checker.readers.prose.scanning.stream import TokenStream
 from checker.readers.prose.statement import Form, Link, Operand, Statement
 from checker.readers.prose.wording.caveats import caveat_after, caveat_before, lists_values
 from checker.readers.prose.wording.qualifiers import unclear_after, unclear_before
-from checker.readers.prose.wording.sum_edges import with_its_start
+from checker.readers.prose.wording.sum_edges import with_its_edges
 
 _UNITS_WITHIN = 400  # tokens
 _SHAPE = regex(r"\d+(?:[x×]\d+)+")
 _BITS = regex(r"(?<![\d.,_])(?<![eE][-+])(?<![eE])0\d|\d \^ \d")
+_HAS_BASE = regex(r"(?<![\w.])\d+(?:_\{?\(?(?:2|8|10|16)\b|[₂₈])")
+_MIXED_NUMBER = regex(r"(?<![\w.^])\d+ ?\\[dt]?frac\{?\d+\}?\{?\d+\}?(?![\w.^])")
 _STARTS_FIGURE = regex(r"\d,$|\d ?(?:h|hrs?|hours?|min|minutes?|days?|小时|分钟?|天) ?$")  # `1,5 GB`, `1 h 30 min`
 _BY_PERCENT = regex(r"[\d,.]+ ?[A-Za-z]* ?[-+−] ?[\d.]+% ?[=≈]")
 _AFTER_CEILING = regex(rf"(?:{words.ROUNDED_UP}|⌈)[^=,，;；。]*= ?$")
+_SETS_FACTOR = regex(r"[×*→] ?[A-Za-z_]\w*=$")  # `16 × cols=16 × 2 B`
 _CHANGE = regex(r"(?i) ?(?:sav|reduc|improve|increase|overhead|的?(?:节省|降|减|提升|增))")
 _RELATION = regex(
     r"(?:[=＝≈≃≅≒≡~～∼约]|等于|about|approx|roughly|around|equal|\\sim|&asymp;)(?=[^\d\"=]{0,40}\d)", re.IGNORECASE
@@ -49,9 +52,10 @@ def find_sums(stream: TokenStream, chain: Chain, numbers: Mapping[int, Operand])
         places = list(group)
         start, end = chain.runs[places[0] - 1].start, chain.runs[places[-1]].end
         around = (*stream.tokens[max(0, start - _UNITS_WITHIN) : start], *stream.tokens[end : end + _UNITS_WITHIN])
-        head = numbers[places[0] - 1]
-        if places[0] == 1:
-            head = with_its_start(stream, start, chain.runs[0].end, head)
+        head, *terms = (
+            with_its_edges(stream, chain.runs[place].start, chain.runs[place].end, numbers[place], is_first=not place)
+            for place in (places[0] - 1, *places)
+        )
         unclear = unclear_before(stream, start) or (unclear_after(stream, chain) if end == chain.end else "")
         if "dozen" in stream.source(start, end) or _STARTS_FIGURE.search(stream.before(start)):
             unclear = unclear or reason
@@ -60,7 +64,7 @@ def find_sums(stream: TokenStream, chain: Chain, numbers: Mapping[int, Operand])
             head.at,
             stream.source(start, end),
             head=head,
-            links=tuple(Link(chain.relations[place - 1], numbers[place]) for place in places),
+            links=tuple(Link(chain.relations[place - 1], term) for place, term in zip(places, terms, strict=True)),
             caveat=reason,
             unclear=unclear,
             nearby_units=tuple(dict.fromkeys(token.value for token in around if token.kind is TokenKind.UNIT)),
@@ -94,12 +98,10 @@ def caveat_before_sum(stream: TokenStream, start: int) -> str:
         return "it may be about bits"
     if stream[start].spells("(") and re.search(r"[A-Za-z_\d]$", stream.before(start)) and not stream.is_cut(start):
         return "its first bracket may hold a function's argument"
-    if re.search(r"\w ?[-+*/]= ?$", stream.before(start)):
+    if re.search(r"[\w\])] ?[-+*/]= ?$", stream.before(start)):
         return "its result may be that of the assignment before it"
     if _STARTS_FIGURE.search(stream.before(start)) and stream[start].kind is TokenKind.NUMBER:
         return "its first number may be the end of a figure"
-    if re.search(r"[×*] ?[A-Za-z_]\w*=$", stream.before(start)):  # `16 × cols=16 × 2 B`
-        return "it may be the end of a longer expression"
     place = start - 1
     while place > max(0, start - _OPERATOR_WITHIN) and not stream.is_cut(place + 1) and not stream.cue(place):
         token = stream[place]
@@ -117,12 +119,18 @@ def caveat_of_notation(stream: TokenStream, start: int, end: int) -> str:
     text = stream.source(start, end)
     if _BITS.search(text) or re.match(r"0x\w{4,} ?=.*\d\.\d", text):
         return "it may be about bits"
+    if _HAS_BASE.search(text):
+        return "its numbers may be in another base"
+    if _MIXED_NUMBER.search(text):
+        return "a number before a fraction may be added to it"
     if re.search(r"\b0x\d", text) and re.search(r"\b[1-9]\d*x\d", text):
         return "its `0x` may be a product"
     if ("&" in text or "\\\\" in text) and re.search(r"(?:matrix|array)\}", stream.text):
         return "its numbers may be those of a matrix"
     if stream.before(start).endswith("<") and stream[start].spells("-"):
         return "its `-` may be a part of an arrow"
+    if _SETS_FACTOR.search(stream.before(start)):
+        return "it may be the end of a longer expression"
     if _BY_PERCENT.match(text):
         return "its percentage may be one of the other terms"
     if re.match(r" : [\d(]", stream.after(end)) or re.search(r"[\d)] : $", stream.before(start)):

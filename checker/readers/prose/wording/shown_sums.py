@@ -1,5 +1,6 @@
 """Spot a sum that a page shows without vouching for it: one that it marks as wrong, or quotes from a conversation."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +13,8 @@ from checker.readers.prose.statement import Form, Statement
 _MARKED_WRONG = regex(
     r"(?i)[✗✘❌](?![\W ]*(?:still )?(?:too |exceeds|oom\b|(?:does|will|wo)(?: not|n.t) fit|超[出过]|不够|放不下|溢出))"
     r"|^\W*(?:wrong|incorrect|错误|反例)\W*[:：]"
-    r"|\d[^=\d]{0,20}[(（←—,，] ?(?:(?:should be|应该?[是为]) ?\d|(?:wrong|incorrect|sic)\b|错误?[)）！!])"
+    r"|\d[^=\d]{0,20}[(（←—,，] ?(?:(?:should be|应该?[是为]) ?\d|(?:wrong|incorrect|sic)\b"
+    r"|(?:error|mistake|oops|bug) ?[!)）]|错误?[)）！!])"
 )
 _SPEAKS = regex(r"""^\W*[\w ]{1,20}["']?[:：] *["“][^"”]*=""")
 _TRANSCRIPT = regex(
@@ -35,7 +37,8 @@ def with_shown_sums(statements: Sequence[Statement], blocks: Sequence[Block]) ->
         written = block.written_lines.get(line, (0, ""))[1]
         if _MARKED_WRONG.search(written):
             return "does not hold, but may be shown as a mistake"
-        return "does not hold, but may be quoted" * bool(_SPEAKS.match(written) or is_transcript(block))
+        is_quoted = re.search(rf"[\"“「]{re.escape(statement.text)}\.?[\"”」]", written) or _SPEAKS.match(written)
+        return "does not hold, but may be quoted" * bool(is_quoted or is_transcript(block))
 
     sums = (doubt(it) if it.form is Form.SUM and not it.basis else "" for it in statements)
     return [replace(it, doubt=found) if found else it for it, found in zip(statements, sums, strict=True)]

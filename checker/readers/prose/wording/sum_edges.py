@@ -8,6 +8,7 @@ import re
 from dataclasses import replace
 
 from checker.notation.tokens import TokenKind
+from checker.readers.prose.formulas.runs import OPERATORS
 from checker.readers.prose.lexicon.words import NUMBERED, Cue
 from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.stream import TokenStream
@@ -15,28 +16,49 @@ from checker.readers.prose.statement import Operand
 
 _WITHIN = 24  # tokens
 _ENDS_CLAUSE = (Cue.STOP, Cue.COMMA, Cue.THEN)
-# The `x` ends one column of a listing, or the sign starts the next.
-_ACROSS_COLUMNS = regex(r"\d[x×] {2,}[~\d(]|% {2,}\d|[\w)%] {2,}[-+−x][\w.(]")
+# A wide gap, or a narrow one where an `x` ends one column of a listing or a sign starts the next.
+_ACROSS_COLUMNS = regex(r"\S {3,}\S|\d[x×]  [~\d(]|%  \d|[\w)%]  [-+−x][\w.(]")
+_EVENLY_SPACED = regex(r"(?<! )( {2,})(\S)\1(?! )")
 _RANGE = regex(r"(?<![\d.])(\d+)[-–](\d+) ?[A-Za-z%]")
 _ADDS_TO_LINE = regex(r"(?:^|\n) {4,}\+ $")
 _WIDTH = regex(r"^[\d.]+ x\d+$")  # as in `PCIe 5.0 x16`
 _ADDS_IN_WORDS = regex(r"(?i)(?:^\W*then|\bplus|另加|再加上?|加上) ?$", re.MULTILINE)
 _REMARK = regex(r"\(\d[\d.,]* ?[A-Za-z]+ each\)")
+_OPEN_ROOT = regex(r"√ ?[\d.]+ ?[-+*×/]")
+_TYPE_AS_LABEL = regex(r"\d [A-Za-z]+\d+\b(?![^(]*\))")  # as in `32 int8 + 2 fp16`
 _RANKS = regex(r"(?i)(?:\btop|\bfirst|\blast|前) ?$")
 
 
-def with_its_start(stream: TokenStream, start: int, end: int, head: Operand) -> Operand:
-    """The first side of a sum, which has these tokens, with what suggests that the sum starts somewhere else."""
-    written, follows_figure = stream.text[stream[start].start : stream[end - 1].end], _follows_figure(stream, start)
-    if _ACROSS_COLUMNS.search(written):
+def with_its_edges(stream: TokenStream, start: int, end: int, side: Operand, *, is_first: bool) -> Operand:
+    """The side of a sum that has these tokens, with what suggests that it starts or ends somewhere else."""
+    written = stream.text[stream[start].start : stream[end - 1].end]
+    follows_figure = is_first and _follows_figure(stream, start)
+    if _ACROSS_COLUMNS.search(_EVENLY_SPACED.sub(r" \2 ", written)):
         doubt = "does not hold, but may run across two columns"
     elif _WIDTH.search(written):
         doubt = "does not hold, but its `x` may be a part of a name"
     elif any(int(low) < int(high) for low, high in _RANGE.findall(written)):
         doubt = "does not hold, but its `-` may give a range"
+    elif _OPEN_ROOT.search(written):
+        doubt = "does not hold, but its root may reach further"
+    elif _TYPE_AS_LABEL.search(written) and stream.holds(start, end, "+"):
+        doubt = "does not hold, but its labels may be types of different sizes"
+    elif _ends_statement(stream, start, end):
+        doubt = "does not hold, but its first figure may end another statement"
+    elif is_first and _is_tail(stream, start, end, follows_figure):
+        doubt = "does not hold, but may be the end of a longer sum"
     else:
-        doubt = "does not hold, but may be the end of a longer sum" * _is_tail(stream, start, end, follows_figure)
-    return replace(head, follows_figure=follows_figure, doubt=doubt)
+        doubt = "does not hold, but its right side may go on" * _goes_on(stream, start, end)
+    return replace(side, follows_figure=follows_figure, doubt=doubt)
+
+
+def _ends_statement(stream: TokenStream, start: int, end: int) -> bool:
+    """Whether a figure is a value by itself: that of `k=4 = 8 / 2`, or one whose line ends before a new calculation."""
+    is_figure = sum(token.kind is TokenKind.NUMBER for token in stream.tokens[start:end]) == 1
+    if not (is_figure and stream[start - 1].spells("=", "≈") and stream[end].spells("=", "≈")):
+        return False
+    is_set = stream[end].spaced and not (stream[start].spaced or stream[start - 1].spaced)
+    return is_set or (end in stream.line_starts and stream.holds(end + 2, stream.line_end(end), *OPERATORS))
 
 
 def _is_tail(stream: TokenStream, start: int, end: int, follows_figure: bool) -> bool:
@@ -50,7 +72,17 @@ def _is_tail(stream: TokenStream, start: int, end: int, follows_figure: bool) ->
         return True
     if _ADDS_IN_WORDS.search(stream.before(start)) and stream.holds(start, end, "+"):
         return True
-    return stream.is_fenced and bool(_ADDS_TO_LINE.search(stream.before(start)))
+    if previous.text in ("×", "÷") or (stream.is_fenced and _ADDS_TO_LINE.search(stream.before(start))):
+        return True
+    # Markdown takes a wrapped line that starts with `+` for an item, which then closes a bracket that it did not open.
+    closers = (at for at in range(end, min(len(stream), end + _WITHIN)) if stream[at].spells(")"))
+    return not start and not stream.is_fenced and any(at not in stream.partners for at in closers)
+
+
+def _goes_on(stream: TokenStream, start: int, end: int) -> bool:
+    """Whether words follow a calculation, as in `= 2 × 4 MB big + 4 MB little`. A lone result may have a label."""
+    is_word = stream[end].kind in (TokenKind.WORD, TokenKind.NAME) and not stream.cue(end)
+    return is_word and not stream.is_cut(end) and stream.holds(start + 1, end, *OPERATORS)
 
 
 def _follows_figure(stream: TokenStream, start: int) -> bool:
