@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from checker.checks.documents.fixes import ratio
 from checker.checks.documents.numbers import (
     exact_value,
     has_open_division,
@@ -55,6 +56,16 @@ class LabelledSum(NamedTuple):
         return _value(without_units(self.right)) / (_value(without_units(self.left)) or 1)
 
     @property
+    def off_by(self) -> Fraction:
+        """The larger side over the smaller."""
+        return Fraction(ratio(_value(self.left), _value(self.right)))
+
+    @property
+    def bare(self) -> LabelledSum:
+        """Without the result's unit, if the left side has none."""
+        return self if units_in(self.left) else self._replace(right=without_units(self.right))
+
+    @property
     def slack(self) -> float:
         """How far the rounding of the result may have moved it, as a share of itself."""
         number = written_number(self.right)
@@ -76,6 +87,13 @@ class LabelledSum(NamedTuple):
         steps = [node for node in postorder(self.left) if node.op in operators][:_MAX_OPERATORS]
         edits = (rewrite(self.left, {node: Expr(op, node.args)}.get) for node in steps for op in operators)
         return (self._replace(left=left) for left in edits if exact_value(left))
+
+    @property
+    def differs_by_bits(self) -> bool:
+        """Whether it has a unit of bits, and is off by about as much as bits and bytes differ."""
+        units = (*units_in(self.left), *units_in(self.right))
+        has_bits = any(unit.dimension.bytes and re.search("bit|b(?:ps|/|$)", unit.spelling) for unit in units)
+        return has_bits and any(map(self._replace(rough=True).fits, (Fraction(8), Fraction(1, 8))))
 
     @property
     def counts_bytes(self) -> bool:

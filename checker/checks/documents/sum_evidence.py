@@ -4,7 +4,6 @@ An `=` may also pair two things, and a factor may go without saying. Three thing
 labels of the two sides work out, a typical slip explains the result, and the sums around it are right.
 """
 
-import re
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -25,6 +24,7 @@ from checker.terms.walk import postorder
 
 _ENOUGH, _ENOUGH_IF_TERSE = 3, 4  # points
 _NEAR = Fraction(22, 10)
+_FAR = 64
 _SLIPS_OF_SCALE = [Fraction(10) ** power for power in (-3, -2, -1, 1, 2, 3)] + [Fraction(1024), Fraction(1, 1024)]
 
 
@@ -42,15 +42,16 @@ def is_calculation(it: LabelledSum, neighbours: Neighbours, *, is_terse: bool) -
         points += 2 if is_close(it) and neighbours.doubted <= neighbours.right else int(_has_typical_slip(it))
         points += neighbours.right > neighbours.doubted
     elif _leaves_room(it):
-        return False
-    return points >= (_ENOUGH_IF_TERSE if is_terse else _ENOUGH) or _has_wrong_operator(it)
+        points = 0
+    enough = _ENOUGH_IF_TERSE if is_terse else _ENOUGH
+    return points >= enough or _has_wrong_operator(it)
 
 
 def is_near(it: LabelledSum) -> bool:
     """Whether the result is between about half and twice the right one."""
-    ours, theirs = exact_value(it.left) or 0, exact_value(it.right) or 0
+    ours, theirs = (Fraction(exact_value(side) or 0) for side in (it.left, it.right))
     if not (ours and theirs):
-        return not it.words
+        return not it.words and abs(ours - theirs) <= 1
     return ratio(ours, theirs) <= (_NEAR if ours * theirs > 0 else 1)
 
 
@@ -63,8 +64,11 @@ def is_close(it: LabelledSum) -> bool:
 
 
 def _leaves_room(it: LabelledSum) -> bool:
-    """Whether its words or its `≈` may hide a factor, so that a result which no slip explains may be right."""
-    return it.rough or (bool(it.words) and (len(it.operands) > 2 or any(map(seconds_in, it.words))))
+    """Whether a result that no slip explains may be right: it is too far off, or the wording may hide a factor."""
+    values = [exact_value(side) or 0 for side in (it.left, it.right)]
+    if not all(values) or ratio(*values) > _FAR or it.rough:
+        return True
+    return bool(it.words) and (len(it.operands) > 2 or any(map(seconds_in, it.words)))
 
 
 def _points_for_kinds(it: LabelledSum) -> int:
@@ -116,10 +120,7 @@ def _has_typical_slip(it: LabelledSum) -> bool:
     """Whether the result has the wrong prefix or number of zeros, or takes bits for bytes."""
     if not written_number(it.right):
         return False
-    has_bits = any(
-        unit.dimension.bytes and re.search("bit|b(?:ps|/|$)", unit.spelling) for unit in units_in(it.left * it.right)
-    )
-    if has_bits and any(map(it._replace(rough=True).fits, (8, Fraction(1, 8)))):
+    if it.differs_by_bits:
         return True
     bare = it._replace(left=without_units(it.left), right=without_units(it.right))
     if (units_in(it.left) and is_near(bare)) or any(map(it.fits, _SLIPS_OF_SCALE)):

@@ -17,6 +17,7 @@ from checker.terms.printing.text import show
 
 _ARITHMETIC = re.compile(r"[-+*/×·⋅÷−<>≤≥\d]|\\(?:[dt]?frac|times|cdot|[lg]eq?)\b|m(?:in|ax)")
 _POWER_OF_NAME = re.compile(r"\b[A-Z][a-z](?:\^|\*\*|[²³])")
+_CONSTANT = re.compile(r"[φϕ]|\\(?:var)?phi\b")
 _TYPE = re.compile(r"(?i)(?:b?f(?:p|loat)?|u?int|tf)\d+")
 _NOT_NUMBERS = "its section has notation of more than plain numbers"
 
@@ -27,6 +28,8 @@ def doubt_of_formulas(statement: OwnStatement, found: FormulaMatch) -> str:
     written = " ".join(it.text for it in (statement, statement.follows) if it)
     if not _ARITHMETIC.search(re.sub(r"_\{?\w+", "", written)) and not statement.prose.recalls:
         return "its letters only stand side by side, so they may be no numbers"
+    if _CONSTANT.search(written):
+        return "one of its letters may be a constant with laws of its own"
     if _POWER_OF_NAME.search(written):
         return "its power may be that of a whole name, and not of the last letter"
     if all(map(_TYPE.fullmatch, re.findall(r"[^\W\d]\w*", written))):
@@ -41,6 +44,8 @@ def doubt_of_result(statement: OwnStatement, formula: OwnFormula, value: Expansi
     is_near = value.oldest >= statement.group
     if statement.is_among_other_maths and not is_near:
         return _NOT_NUMBERS
+    if formula.is_rough and not statement.sides[1:]:
+        return "its formula may be only a rule of thumb"
     given = formula.statement
     if given.is_listed and given.group == statement.group and given.at != statement.at and statement.prose.is_other:
         return "its formula was given in the row of another case"

@@ -38,6 +38,7 @@ from checker.readers.prose.arithmetic.headers import (
     BASELINE,
     CALCULATED,
     CHANGES,
+    COUNTED,
     MEAN,
     RATIOS,
     SHARES,
@@ -111,8 +112,15 @@ def _is_ratio(series: _Series) -> bool:
     return bool(RATIOS.search(series.name)) and not any(it.unit or it.mark == "%" for it in series.figures if it)
 
 
-def _is_one(series: _Series) -> bool:
-    return all(it.value == 1 for it in series.figures if it)
+def _is_neutral(series: _Series) -> bool:
+    return all(it.value in (0, 1) for it in series.figures if it)
+
+
+def _is_numbering(series: _Series) -> bool:
+    """Whether it only numbers the rows. Workers may be counted so too, but then its header says that."""
+    numbers = [it.number for it in series.figures if it and not (it.unit or it.mark)]
+    steps = {later - earlier for earlier, later in pairwise(numbers)}
+    return len(numbers) >= MIN_SUPPORT and steps == {1} and not COUNTED.search(series.name)
 
 
 def _names_operands(title: str, others: list[_Series]) -> bool:
@@ -135,6 +143,7 @@ class _Column:
         self._sources = [
             it for it in sources if it is beside or not (_are_changes(it.figures) or (_is_ratio(it) and not is_share))
         ]
+        self._sources = [it for it in self._sources if not _is_numbering(it)]
         self._cells = {row: it for row, it in enumerate(own.figures) if it and row not in grid.means}
         self._is_named = bool(CALCULATED.search(title)) or "/" in title
         self._odds = _ODDS if self._is_named else _ODDS_IF_UNNAMED
@@ -264,8 +273,8 @@ class _Column:
         pairs = list(permutations(self._sources, 2))
         if self._beside:
             pairs = [pair for pair in pairs if any(it is self._beside for it in pair)]
-        # Dividing by 1 would make any column that is nearly a copy of another its ratio.
-        bases = [(it, base) for it in self._sources for base in self._bases(it) if not _is_one(base)]
+        # Dividing by 1 or subtracting 0 would make any column that is nearly a copy of another seem derived.
+        bases = [(it, base) for it in self._sources for base in self._bases(it) if not _is_neutral(base)]
         formulas = list(self._formulas())
         for pair in (*pairs, *bases, *(pair[::-1] for pair in bases)):
             has_base = any(it.is_base for it in pair)
@@ -325,7 +334,8 @@ class _Column:
                 return None
             is_bare = True
         elif rule.formula is DIFFERENCE:
-            is_bare = not (cell.unit or cell.mark) or not (first.unit or first.mark)
+            is_multiple = bool(cell.unit and not any(cell.unit.dimension))
+            is_bare = not (cell.unit or cell.mark) or not (first.unit or first.mark or is_multiple)
             if is_bare and cell.mark == "%" and not first.unit and max(abs(first.value), abs(second.value)) <= 1:
                 is_bare = False  # as in 0.41 − 0.45 = −4%
             elif (

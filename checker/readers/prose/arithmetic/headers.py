@@ -35,6 +35,7 @@ MEAN = _words(
     r"(?:geo-?)?means?|gmean|geomean|averages?|avg|median|overall|std(?:dev)?|^(?:max|min)$",
     "平均|均值|中位|总体|整体",
 )
+COUNTED = _words(r"\w{2,}s|[nkp]|count|batch|size", "数|量")
 BASELINE = _words(r"base(?:line)?|reference|original|naive", "基[线准]|原始")
 TOTAL = regex(
     r"(?i)\W*(?:(?:grand |overall )?totals?\b|sum\b(?!\()|in total\b|[合总共]计|总[和共量数额]|总(?!线|体|结|览|是))"

@@ -285,7 +285,8 @@ def _caveat_within(stream: TokenStream, left: SumSide, right: SumSide) -> str:
         return "its numbers may be a shape or a range"
     end = left.amounts[-1]
     is_key = re.search(r"[a-z][A-Z]|[^ -~] ?[A-Za-z]", end.label) or (end.label and end.token.spells("]"))
-    if is_key and not stream[left.end].spaced:
+    follows_key = end.label and end.label.isascii() and re.search(r"\w=$", stream.before(left.start))
+    if (is_key or follows_key) and not stream[left.end].spaced:
         return f"it may set `{stream[left.end - 1].text}`"
     amounts = [it for it in left.amounts if it.token.kind is TokenKind.NUMBER]
     labels = [word for it in (*left.amounts, *right.amounts) for word in (it.label, it.name) if word]

@@ -41,7 +41,7 @@ _FACTS = regex(r"(?i)metric|param|spec|propert|指标|参数|规格|属性")
 _EACH = regex("(?i)per|each|每")
 _REPEATED = regex(r"\d ?[A-Za-z]* each$|[(（](?:[x×] ?\d+|\d+ ?[x×])[)）]|^\d+ ?[x×] \D|\D [x×] ?\d+$")
 _ADJUSTS = regex(r"[(（] ?[-+−] ?\d[\d.,]* ?[^\W\d]{3}")  # as in `2 (+1 deferred)`
-_SLIGHTLY, _FAR = 0.0005, 3
+_SLIGHTLY, _IF_MEASURED, _FAR = 0.0005, 0.03, 3
 _UNIT_WORD = regex(r"(?<![\dA-Za-z])(?<!\d )[A-Za-zμµ]{2,}")  # but not that of a figure
 _MAX_WIDTH = 12  # of a table in which other columns are searched for weights
 
@@ -124,7 +124,9 @@ class _Total:
             return "does not hold, but a remark may add to one of its figures"
         if cell.is_rough and 0 < cell.number - value < cell.last_figure:
             return "is right only if it is rounded up"
-        if abs(cell.number - value) <= min(len(calculation.operands) / 2, abs(cell.number) * _SLIGHTLY):
+        figures = (it for row in self._grid.rows for each in row for it in (each.figure, each.aside) if it)
+        share = _IF_MEASURED if any(it.unit for it in figures) else _SLIGHTLY
+        if abs(cell.number - value) <= min(len(calculation.operands) / 2 + 1, abs(cell.number) * share):
             return "is right only if its parts are rounded"
         if not PLAIN_TOTAL.fullmatch(self._label) and cell.value < max(it.value for it in calculation.operands):
             return "is less than one of its parts, so may total something else"

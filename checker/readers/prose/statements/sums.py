@@ -18,7 +18,7 @@ from checker.readers.prose.wording.sum_edges import with_its_edges
 _UNITS_WITHIN = 400  # tokens
 _SHAPE = regex(r"\d+(?:[x×]\d+)+")
 _BITS = regex(r"(?<![\d.,_])(?<![eE][-+])(?<![eE])0\d|\d \^ \d")
-_HAS_BASE = regex(r"(?<![\w.])\d+(?:_\{?\(?(?:2|8|10|16)\b|[₂₈])")
+_HAS_BASE = regex(r"(?<![\w.])\d+(?:_\{?\(?(?:2|8|10|16)\b|[₂-₉])")
 _MIXED_NUMBER = regex(r"(?<![\w.^])\d+ ?\\[dt]?frac\{?\d+\}?\{?\d+\}?(?![\w.^])")
 _STARTS_FIGURE = regex(r"\d,$|\d ?(?:h|hrs?|hours?|min|minutes?|days?|小时|分钟?|天) ?$")  # `1,5 GB`, `1 h 30 min`
 _BY_PERCENT = regex(r"[\d,.]+ ?[A-Za-z]* ?[-+−] ?[\d.]+% ?[=≈]")

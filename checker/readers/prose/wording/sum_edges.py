@@ -26,6 +26,7 @@ _ADDS_IN_WORDS = regex(r"(?i)(?:^\W*then|\bplus|另加|再加上?|加上) ?$", r
 _REMARK = regex(r"\(\d[\d.,]* ?[A-Za-z]+ each\)")
 _OPEN_ROOT = regex(r"√ ?[\d.]+ ?[-+*×/]")
 _TYPE_AS_LABEL = regex(r"\d [A-Za-z]+\d+\b(?![^(]*\))")  # as in `32 int8 + 2 fp16`
+_AVERAGES = regex(r"(?i)\b(?:mean|average|half|share|fraction|log|root) of $")
 _RANKS = regex(r"(?i)(?:\btop|\bfirst|\blast|前) ?$")
 
 
@@ -71,6 +72,8 @@ def _is_tail(stream: TokenStream, start: int, end: int, follows_figure: bool) ->
     if is_bracket and re.fullmatch("[A-Za-z]", previous.text) and not stream.is_cut(start):
         return True
     if _ADDS_IN_WORDS.search(stream.before(start)) and stream.holds(start, end, "+"):
+        return True
+    if (follows_figure and stream.cue(start - 1) is Cue.ARROW) or _AVERAGES.search(stream.before(start)):
         return True
     if previous.text in ("×", "÷") or (stream.is_fenced and _ADDS_TO_LINE.search(stream.before(start))):
         return True
