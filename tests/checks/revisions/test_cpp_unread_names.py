@@ -44,6 +44,7 @@ PROVED = {
     "a new optional field": function(
         "return s.a * «2¦s.k.value_or(2)»;", "S& s", "struct S { long a;«¦ std::optional<long> k;» };"
     ),
+    "a text with the file's name": function('return «sdk::G(__FILE__ ":f") * n¦n * sdk::G(__FILE__ ":f")»;'),
     "a branch hint": function("return «n > 4¦SDK_PREDICT_FALSE(n > 4)» ? n * 2 : 1;"),
     "a branch hint in lower case": function("if («n¦unlikely(n)») return n * 2; return 1;"),
     "an assumption": function("«¦ASSUME(n < 9);» long t = 1; while (t < n) t *= 2; return t;"),
@@ -79,6 +80,9 @@ CHANGED = {
     ),
     "a copy of an optional that is reset": function("auto c = o; o.reset(); return «c ? n * 2 : 1¦1»;", OPTIONAL),
     "an optional that holds a pointer": function("return «o¦*o» ? n * 2 : 1;", "std::optional<long*> o, long n"),
+    "a loop over a filled array": function(
+        "sdk::Perf p[4]; sdk::Fill(p); long t = 0; for (long i = «0¦1»; i < n; i++) t += p[0].time * 2; return t;"
+    ),
     "a test under a hint": function("return SDK_LIKELY(n > «4¦5») ? n * 2 : 1;"),
     "a factor of an undecided constant": function("return n * kPage * «2¦3»;", before=CONSTANT),
     "an arm of a constant": function("return n * kPage;", before=CONSTANT.replace("64", "«64¦32»")),
@@ -129,6 +133,7 @@ UNCHECKED = {
     "a huge constant": function("return «(kPage >> 50) * n¦0 * n»;", before=CONSTANT.replace("64", "1L << 60")),
     "another specialization": "template <class A> long f(long);\n"
     "template <> long f<«int¦long»>(long n) { return 2 * n; }",
+    "another parameter's constant": "template <class A, class B> long f(long n) { return n * «A¦B»::size; }",
     "an optional for its value": function("return sdk::G(«o¦*o») * n;", OPTIONAL),
     "a comparison of an optional": function("return «o == 3¦o && *o == 3» ? n * 2 : 1;", OPTIONAL),
     "one arm's value for a constant": function("return n * «kPage¦16»;", before=CONSTANT),

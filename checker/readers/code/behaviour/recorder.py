@@ -89,11 +89,11 @@ class Recorder(Executor):
 
     def step(self, count: float = 1) -> None:
         super().step(count)
+        if self.read_loop and self.steps > budget(MAX_STEPS):
+            raise TooMuchWork  # This work is not done, so it is not charged.
         # Expressions add to the steps between two calls, and a front end may put back an earlier count.
         charge(int(max(count, min(self.steps - self._charged, MAX_STEPS_AT_ONCE)) * STEP_WORK))
         self._charged = self.steps
-        if self.read_loop and self.steps > budget(MAX_STEPS):
-            raise TooMuchWork
 
     def decide(self, condition: Expr) -> Expr:
         self._note_thresholds(unwrapped(condition))

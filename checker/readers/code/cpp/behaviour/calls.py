@@ -27,7 +27,7 @@ from checker.readers.code.cpp.source.ambiguity import LAUNCH
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import SourceToken, texts_held
 from checker.readers.code.cpp.types import Basic, Compound, Type, UnknownType, arithmetic, referred
-from checker.readers.code.cpp.values import Initializer, Num, Overloads, Place, Pointer, Text, type_of
+from checker.readers.code.cpp.values import BLANK, Initializer, Num, Overloads, Place, Pointer, Text, type_of
 from checker.readers.code.names import words_of
 from checker.readers.code.store import Cell
 from checker.readers.code.values import NOTHING, Value, options
@@ -146,9 +146,15 @@ class UnreadCalls:
         return self._objects.typed(Content(symbol), type_, site) or NOTHING
 
     def hand_over(self, values: Sequence[Value], call: Expr, site: Node) -> None:
-        fillable = [it for it in values if isinstance(it, Pointer) or (isinstance(it, Place) and arithmetic(it.type))]
-        values = fillable if self._run.request.loops is Loops.UNROLLED else values
+        if self._run.request.loops is Loops.UNROLLED:
+            values = list(filter(self._is_fillable, values))
         hand_over(self._objects, [*values, *self._other_views(values, site)], call, site)
+
+    def _is_fillable(self, value: Value) -> bool:
+        """A search for a witness presumes that a call changes only pointers' targets, numbers and what has no value."""
+        if not isinstance(value, Place):
+            return isinstance(value, Pointer)
+        return bool(arithmetic(value.type)) or self._memory.content(value) is BLANK
 
     def _other_views(self, values: Sequence[Value], site: Node) -> list[Value]:
         """What else the values name: their memory as other types, and the handle of a member of unknown type."""

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from checker.design.declarations import Snippet
@@ -49,7 +50,7 @@ class Instances:
 
     def __init__(self, m: BehaviourInterpreter, definition: FunctionBody, known: Definitions, at: Location) -> None:
         self._m, self._definition, self._known, self._at, self._site = m, definition, known, at, m.site
-        self._open_types: dict[str, int] = {}
+        self._numbers: dict[str, int] = {}  # of the type parameters
         self.defaults: dict[str, Value] = {}
 
     def find(self) -> tuple[FunctionDeclarations | None, Class | None]:
@@ -137,8 +138,15 @@ class Instances:
                     m.missing_types.add(f"the default of `{name}`", default.text)
                 if name or not parameter.kind.startswith("optional"):
                     is_real = re.search(rf"(?<!! std :: )\b\w*floating_point\w* (?:< )?{name}\b", head)
-                    type_name = "double" if name and is_real else "" if is_asked else "int32_t"
-                    texts.append(type_name or f"{OPEN_TYPE}{self._open_types.setdefault(name, len(self._open_types))}")
+                    type_name = (
+                        "double"
+                        if name and is_real
+                        else ""
+                        if is_asked or (name, "::") in pairwise(words)
+                        else "int32_t"
+                    )
+                    number = self._numbers.setdefault(name, len(self._numbers))
+                    texts.append(type_name or f"{OPEN_TYPE}{number}")
                     m.run.fixed |= {f"`{name or 'a type'}` is `{type_name}`": None} if type_name else {}
             else:
                 declared = declared_by(parameter)[0]

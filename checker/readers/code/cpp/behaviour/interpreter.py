@@ -59,7 +59,6 @@ from checker.readers.code.cpp.types import (
     Compound,
     Map,
     PointerTo,
-    Qualified,
     Type,
     UnknownType,
     held_by_optional,
@@ -195,7 +194,7 @@ class BehaviourInterpreter(Interpreter):
             return this.part(text, UNTYPED).named_by(name)
         # In a template, `T::value` is another constant for each `T`.
         scope = visible(self, name.first.text) if "::" in text else None
-        owner = type_name(unqualified(scope)) if isinstance(scope, Type | Qualified) else ""
+        owner = type_name(unqualified(scope)) if isinstance(unqualified(scope), Class | UnknownType) else ""
         head = text.replace(name.first.text, owner, 1) if owner else text
         return replace(self.objects.place(self.run.view(Flat(head), text, name.at)), const=is_constant)
 

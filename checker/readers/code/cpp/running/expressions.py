@@ -32,6 +32,8 @@ from checker.readers.code.values import Opaque, Value, options
 from checker.terms.expr import FALSE, TRUE, Expr, all_of, any_of, literal, negate
 from checker.terms.facts import constant_value
 
+_PLACES = ("__FILE__", "__func__", "__FUNCTION__", "__PRETTY_FUNCTION__")
+
 
 def evaluate(m: Machine, node: Node) -> Value:
     return _RULES.get(node.kind, _unknown_syntax)(m, node)
@@ -58,7 +60,8 @@ def _number(m: Machine, node: Node) -> Value:
 
 
 def _string(m: Machine, node: Node) -> Value:
-    parts = [string_literal(token.text) for token in node.tokens]
+    # A review compares no place in the source, so there the name of a file or function stands for itself.
+    parts = [it.text if m.symbols and it.text in _PLACES else string_literal(it.text) for it in node.tokens]
     if None in parts:
         return m.unknown(Basic.TEXT, unread(node, "is a literal that cannot be read"))
     return Text(literal("".join(part or "" for part in parts), node.at))
