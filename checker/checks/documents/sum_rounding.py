@@ -28,6 +28,7 @@ _ROUGH = Fraction(106, 100)
 _STEP = Fraction(1025, 1000)
 _SLIGHT = Fraction(1001, 1000)
 _FINE = Fraction(1, 1000)  # a decimal with fewer places may well be exact
+_MAGNIFYING = (Op.EXP, Op.LOG, Op.LOG2, Op.POW)
 _MAX_ROUNDED = 8
 _MANY_STEPS = 100
 _FLOAT = 2**24
@@ -52,6 +53,8 @@ def doubt_of_rounding(it: LabelledSum) -> str:
 def _is_round_estimate(it: LabelledSum) -> bool:
     """As in `50 TB / 86400 s = 600 MB/s`, `4e9 / 86400 = 40,000` and `8e8 / 86400 = 10^4`."""
     ours, theirs = exact_value(it.left) or 0, exact_value(it.right) or 0
+    if it.right.op is Op.POW and it.right.args[0].data == 10 and it.left.op is Op.POW:
+        return ratio(ours, theirs) < 3  # `1024^8 = 10^24`
     if any(node.op is Op.POW and node.args[0].data in (2, 10) for node in postorder(it.right)):
         # Two close whole numbers, as in `16386 = 2^14`, are a slip.
         return not written_number(it.left) and ratio(ours, theirs) < _ROUND
@@ -130,14 +133,15 @@ def _is_floating_point(it: LabelledSum) -> bool:
 def _has_rounded_operand(it: LabelledSum) -> bool:
     """As in `1,157 × 100 = 115,741` and `0.6065 / 0.0003 = 1807.9`, which go on from an earlier result's true value."""
     is_slight = it.off_by < _SLIGHT
-    has_rounding = any(node.op.is_rounding for node in postorder(it.left))
-    has_product = any(node.op in (Op.MUL, Op.DIV) for node in postorder(it.left))
+    # These steps can make much of a small error.
+    magnifies = any(node.op.is_rounding or node.op in _MAGNIFYING for node in postorder(it.left))
+    has_product = any(node.op in (Op.MUL, Op.DIV, *_MAGNIFYING) for node in postorder(it.left))
 
     def may_be_rounded(node: Expr) -> bool:
         if node.op is not Op.LITERAL or not node.spelling:
             return False
-        if is_decimal(node):
-            return is_slight or has_rounding or last_place(node.spelling) <= _FINE
+        if is_decimal(node) or "e-" in node.spelling:
+            return is_slight or magnifies or last_place(node.spelling) <= _FINE
         return is_slight and node.data > 100 and node.data % 10 != 0 and node.data % 16 != 0
 
     def moved(figure: Expr, way: int) -> Fraction:

@@ -125,7 +125,8 @@ def caveat_of_notation(stream: TokenStream, start: int, end: int) -> str:
         return "a number before a fraction may be added to it"
     if re.search(r"\b0x\d", text) and re.search(r"\b[1-9]\d*x\d", text):
         return "its `0x` may be a product"
-    if ("&" in text or "\\\\" in text) and re.search(r"(?:matrix|array)\}", stream.text):
+    has_cells = "&" in text or "\\\\" in text
+    if "matrix}" in stream.text or (has_cells and "array}" in stream.text):
         return "its numbers may be those of a matrix"
     if stream.before(start).endswith("<") and stream[start].spells("-"):
         return "its `-` may be a part of an arrow"
