@@ -1,4 +1,4 @@
-"""Conversions of a value whose type no file defines, and operators on one."""
+"""Conversions of a value whose type no file defines, operators on one, and what it points to."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from checker.readers.code.cpp.behaviour.objects import Objects
 from checker.readers.code.cpp.behaviour.optionals import optional_method, wrapped
 from checker.readers.code.cpp.numeric import BOOL, INT64
 from checker.readers.code.cpp.running import operators
-from checker.readers.code.cpp.running.scalars import convert, fixed_value
+from checker.readers.code.cpp.running.scalars import convert, fixed_value, load
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import (
     UNTYPED,
@@ -122,6 +122,29 @@ class HandleOperations:
         if isinstance(other, Num) or objects.is_handle(other):
             return operators.binary(m, sign, objects.number(left, site), objects.number(right, site), site, site.at)
         return self._calls.pure(sign, [left, right], BOOL if sign in _COMPARISONS else UNTYPED, site)
+
+    def object_of(self, value: Value, site: Node) -> Place | None:
+        held = load(self._objects.m, value, site) if isinstance(type_of(value), UnknownType) else value
+        if isinstance(held, Place) and (self._objects.is_handle(held) or isinstance(held.type, Compound)):
+            self._aliases.reached(held, value, site)
+            return held
+        if isinstance(held, Pointer) and held.target and held.offset is None:
+            return held.target
+        return self._objects.place(held.expr) if isinstance(held, Num) else None
+
+    def pointee(self, handle: Place, site: Node, *, is_indexed: bool) -> Value:
+        if not self._objects.is_handle(handle):
+            return handle
+        target = held_by_pointer(handle.type)
+        if target and not isinstance(target, UnknownType) and not is_pointee(handle):
+            typed = convert(self._objects.m, handle, PointerTo(target), site)
+            if isinstance(typed, Pointer) and typed.target and (typed.offset is None) != is_indexed:
+                return typed.target
+            if isinstance(typed, Pointer) and typed.target and not is_indexed:
+                return typed.target.part(0, target)
+        pointer = self._objects.scalar(handle, site)
+        pointer = self.object_of(pointer, site) or pointer
+        return pointer if is_indexed or not isinstance(pointer, Place) else self._objects.pointee(pointer)
 
     def _on_optionals(self, sign: str, left: Value, right: Value, site: Node) -> Value:
         other = left if is_no_value(right) else right if is_no_value(left) else None

@@ -1,31 +1,30 @@
-"""The interpreter that reads a behaviour. It answers the `SymbolHooks`, and makes symbols of undeclared names."""
+"""The interpreter that reads a behaviour. It passes each of the `SymbolHooks` to the module that answers it."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from copy import copy
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from checker.design.context import RunContext
-from checker.readers.code.behaviour.recorder import Recorder, joined
+from checker.readers.code.behaviour.recorder import Recorder
 from checker.readers.code.behaviour.result import SMALL_LINES, Channel, Loops
-from checker.readers.code.behaviour.symbols import EQUALS, Flat, SymbolKind
+from checker.readers.code.behaviour.symbols import EQUALS, Flat
 from checker.readers.code.cpp.behaviour.aliases import Aliases
 from checker.readers.code.cpp.behaviour.builds import Builds
 from checker.readers.code.cpp.behaviour.callbacks import call_back, hands_a_lambda, is_marked_block, unmarked
 from checker.readers.code.cpp.behaviour.calls import UnreadCalls, only_checks
 from checker.readers.code.cpp.behaviour.casts import cast_target
-from checker.readers.code.cpp.behaviour.copies import is_pointee
+from checker.readers.code.cpp.behaviour.constructors import UnreadConstructors
 from checker.readers.code.cpp.behaviour.elements import OpenElements
-from checker.readers.code.cpp.behaviour.flattening import flatten
 from checker.readers.code.cpp.behaviour.handles import HandleOperations
-from checker.readers.code.cpp.behaviour.hidden_changes import hides_a_change, is_changed_macro
-from checker.readers.code.cpp.behaviour.layouts import MissingTypes, changes_in, type_name
+from checker.readers.code.cpp.behaviour.hidden_changes import hides_a_change
+from checker.readers.code.cpp.behaviour.layouts import MissingTypes
 from checker.readers.code.cpp.behaviour.objects import Objects
 from checker.readers.code.cpp.behaviour.optionals import as_plain_number, optional_method
+from checker.readers.code.cpp.behaviour.outer_names import OuterNames
 from checker.readers.code.cpp.behaviour.outputs import leaves
 from checker.readers.code.cpp.behaviour.purity import counts_characters
 from checker.readers.code.cpp.behaviour.sizes import TYPE_SIZES, UnknownSizes
@@ -36,17 +35,14 @@ from checker.readers.code.cpp.declarators import Declarator
 from checker.readers.code.cpp.interpreter import Interpreter
 from checker.readers.code.cpp.machine import Activation, Watch, unread
 from checker.readers.code.cpp.names.index import TranslationUnit, held_by
-from checker.readers.code.cpp.names.lookup import constructors, resolve, visible
-from checker.readers.code.cpp.names.templates import is_settled
 from checker.readers.code.cpp.numeric import BOOL, INT64, UINT64
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.running.access import LENGTH
 from checker.readers.code.cpp.running.calls import NAME_KINDS, call_expression
 from checker.readers.code.cpp.running.macro_names import is_branch_hint, is_guard, may_return
 from checker.readers.code.cpp.running.scalars import condition, convert, load, typed_content
-from checker.readers.code.cpp.running.special import classes_inside
 from checker.readers.code.cpp.running.unreadable import unreadable_statement
-from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity
+from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.pragmas import placed_in
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.source.tokens import SourceToken, UndecidedIf
@@ -55,8 +51,6 @@ from checker.readers.code.cpp.types import (
     UNTYPED,
     Array,
     Basic,
-    Class,
-    Compound,
     Map,
     PointerTo,
     Type,
@@ -64,15 +58,13 @@ from checker.readers.code.cpp.types import (
     held_by_optional,
     held_by_pointer,
     referred,
-    unqualified,
 )
-from checker.readers.code.cpp.values import NO_VALUE, Closure, Num, Overloads, Place, Pointer, Text, type_of
+from checker.readers.code.cpp.values import Closure, Num, Overloads, Place, Text, type_of
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import NOTHING, Opaque, Record, Value, options
 from checker.terms.domain import BOOLEANS
 from checker.terms.expr import FALSE, TRUE, Expr, ite, literal
 from checker.terms.facts import constant_value
-from checker.terms.location import Location
 
 
 def _is_symbolic(held: Value) -> bool:
@@ -97,7 +89,8 @@ class BehaviourInterpreter(Interpreter):
         self._handles = HandleOperations(self.objects, self._aliases, self.calls, self.missing_types)
         self._builds = Builds(self, self.run, context)
         self.sizes = UnknownSizes(self, self.run)
-        self.first_values: list[tuple[str, Place, Location]] = []  # of the variables that are inputs
+        self.names = OuterNames(self.objects, self._builds)
+        self._constructors = UnreadConstructors(self.objects, self.calls)
         self.compared_texts: list[str] = []  # the strings that the function compares something with
         self._unread: tuple[Sequence[SourceToken], Expr] | None = None  # the last unread statement or expression
         self.pragmas: dict[Node | None, Sequence[object]] = {}  # in each body that ran, and around the function
@@ -160,7 +153,7 @@ class BehaviourInterpreter(Interpreter):
         value = call_expression(self, node) if hands_a_lambda(node) else super().evaluate(node, is_read)
         self.site = node
         if node.kind in NAME_KINDS and isinstance(value, Opaque):
-            value = self._unread_name(node, value)
+            value = self.names.unread(node, value)
         elif node.kind in TYPE_SIZES and isinstance(value, Num) and self.run.unknowns.within(value.expr):
             value = self.sizes.of(node) or value
         elif isinstance(value, Opaque) and self._unread and self._unread[0] is node.tokens:
@@ -172,31 +165,6 @@ class BehaviourInterpreter(Interpreter):
             row = UNTYPED if not isinstance(type_, Map) else type_.row if type_.value else type_.key
             return replace(held, type=Array(row, None, "vector"))
         return value
-
-    def _unread_name(self, name: Node, value: Opaque) -> Value:
-        request, meaning = self.run.request, resolve(self, name)
-        if meaning is None and (chosen := self._builds.macro(name)):
-            return chosen
-        if meaning is None and not value.havocked and not is_changed_macro(self, request, name.text):
-            return self._undeclared(name)
-        found = visible(self, name.text) if name.kind == "identifier" and name.text not in request.changed else None
-        is_unparsed_member = isinstance(found, list) and all(
-            it.kind is DeclarationKind.UNREAD and isinstance(it.scope, Class) for it in found
-        )
-        return self._undeclared(name) if is_unparsed_member else value
-
-    def _undeclared(self, name: Node) -> Value:
-        """A member of a class that is not known in full, or else a constant of a missing header."""
-        this, text = self.context.this, name.text
-        is_open = isinstance(this, Place) and (not isinstance(this.type, Class) or this.type.is_open)
-        is_constant = "::" in text or text.upper() == text or (text[0] == "k" and text[1:2].isupper())
-        if isinstance(this, Place) and is_open and not is_constant:
-            return this.part(text, UNTYPED).named_by(name)
-        # In a template, `T::value` is another constant for each `T`.
-        scope = visible(self, name.first.text) if "::" in text else None
-        owner = type_name(unqualified(scope)) if isinstance(unqualified(scope), Class | UnknownType) else ""
-        head = text.replace(name.first.text, owner, 1) if owner else text
-        return replace(self.objects.place(self.run.view(Flat(head), text, name.at)), const=is_constant)
 
     def _searched(self, method: str, site: Node, handed: Sequence[Value]) -> Value | None:
         """A search in a string input. Its result is known for each string that the code compares anything with."""
@@ -217,23 +185,10 @@ class BehaviourInterpreter(Interpreter):
     # The `SymbolHooks`
 
     def variable(self, place: Place, entity: Entity) -> None:
-        """Its first value is only a default, as any function may have run before this one."""
-        name, site = "::".join([*entity.scope.path, entity.word]), entity.declared.value or entity.node
-        if entity.word in self.run.request.changed:
-            self.first_values.append((name, replace(place, storage=copy(place.storage)), site.at))
-        place.storage.initial = {
-            (): Content(self.run.view(Flat(name), name, site.at, domain_of(place.type), origin=SymbolKind.INPUT))
-        }
+        self.names.variable(place, entity)
 
     def external(self, place: Place, entity: Entity) -> None:
-        """Only a constant gets one, as any unread call may change a variable of its own library."""
-        owner = next(it for it in entity.scope.outwards() if not isinstance(it, BlockScope))
-        is_one = not entity.templates and all(map(is_settled, getattr(owner, "arguments", ())))
-        if entity.declared.is_const and is_one and entity.word not in self.run.request.changed:
-            name = f"{type_name(owner) if isinstance(owner, Class) else '::'.join(owner.path)}::{entity.word}".lstrip(
-                ":"
-            )
-            self.memory.fill(place, Content(self.run.view(Flat(name), name, entity.node.at, domain_of(place.type))))
+        self.names.external(place, entity)
 
     def introduced(self, name: Node, value: Value) -> None:
         if isinstance(value, Place) and value.storage not in self.objects.symbols:
@@ -261,43 +216,13 @@ class BehaviourInterpreter(Interpreter):
         return result if self.context.typing else self._statics.setting(result, body, site)
 
     def started(self, place: Place, start: Value, site: Node) -> bool:
-        """A constructor may make something else of the symbol, but that is the same on both sides."""
-        name = place.type.name if isinstance(place.type, Class) and constructors(self, place.type) else ""
-        if not isinstance(type_of(start), UnknownType):
-            return False
-        held = load(self, start, site)
-        if not isinstance(held, Place) or not self.objects.is_handle(held):
-            return False
-        if name in self.run.request.changed:
-            self.memory.fill(place, Opaque(unread(site, "may be built by a constructor that has changed"), (held,)))
-            return True
-        flat = flatten(self.objects, held, site, stable=False)
-        is_itself = flat.shape in ("_", "*_") and not name
-        symbol = flat.operands[0] if is_itself else self.run.view(joined(f"{name}({{}})", [flat]), site.text, site.at)
-        self.memory.fill(place, Content(symbol))
-        return True
+        return self._constructors.started(place, start, site)
 
     def constructed(self, place: Place, handed: Sequence[Value], site: Node) -> None:
-        classes = [it.name for it in classes_inside(self, place.type)]
-        if changed := changes_in([*classes, "sizeof"], self.run.request.changed):
-            why = unread(site, f"is built by a constructor that cannot be read, and `{changed[0]}` has changed")
-            handed = [*handed, self.unknown(INT64, why)]
-        assert isinstance(place.type, Class)
-        handed = [*handed, *(it for it in place.type.arguments if isinstance(it, Value))]
-        name = "::".join([*place.type.path[:-1], type_name(place.type)])
-        made = self.calls.call(name, site, handed, place.type, is_discarded=False)
-        assert isinstance(made, Place)
-        self.memory.fill(place, self.memory.content(made))
+        self._constructors.constructed(place, handed, site)
 
     def empty(self, type_: UnknownType, site: Node) -> Value:
-        """Each is an object of its own."""
-        if changes_in([type_.name], self.run.request.changed):
-            return self.unknown(type_, unread(site, "is of a type that cannot be read, and has changed"))
-        if held_by_optional(type_):
-            return NO_VALUE
-        label = f"{type_.name}{{}}"
-        made = self.run.unread_call(Flat(label), label, site.at, [], is_discarded=False)
-        return self.objects.place(made.node, type_)
+        return self._constructors.empty(type_, site)
 
     def loaded(self, place: Place, site: Node) -> Value | None:
         if self.objects.is_handle(place):
@@ -330,30 +255,13 @@ class BehaviourInterpreter(Interpreter):
         return self.calls.pure(name, operands, type_, site)
 
     def object_of(self, value: Value, site: Node) -> Place | None:
-        held = load(self, value, site) if isinstance(type_of(value), UnknownType) else value
-        if isinstance(held, Place) and (self.objects.is_handle(held) or isinstance(held.type, Compound)):
-            self._aliases.reached(held, value, site)
-            return held
-        if isinstance(held, Pointer) and held.target and held.offset is None:
-            return held.target
-        return self.objects.place(held.expr) if isinstance(held, Num) else None
+        return self._handles.object_of(value, site)
+
+    def pointee(self, handle: Place, site: Node, *, is_indexed: bool) -> Value:
+        return self._handles.pointee(handle, site, is_indexed=is_indexed)
 
     def optional(self, owner: Value, method: str, arguments: Sequence[Value], site: Node) -> Value | None:
         return None if self.context.typing else optional_method(self.objects, owner, method, arguments, site)
-
-    def pointee(self, handle: Place, site: Node, *, is_indexed: bool) -> Value:
-        if not self.objects.is_handle(handle):
-            return handle
-        target = held_by_pointer(handle.type)
-        if target and not isinstance(target, UnknownType) and not is_pointee(handle):
-            typed = convert(self, handle, PointerTo(target), site)
-            if isinstance(typed, Pointer) and typed.target and (typed.offset is None) != is_indexed:
-                return typed.target
-            if isinstance(typed, Pointer) and typed.target and not is_indexed:
-                return typed.target.part(0, target)
-        pointer = self.objects.scalar(handle, site)
-        pointer = self.object_of(pointer, site) or pointer
-        return pointer if is_indexed or not isinstance(pointer, Place) else self.objects.pointee(pointer)
 
     def element(self, array: Place, index: Expr, type_: Type, site: Node) -> Place:
         return self._elements.element(array, index, type_, site)

@@ -169,7 +169,7 @@ class _Call:
             outputs = [*self._outputs(Channel.RETURNED, "result", result, last), *self._stored()]
             for name, value in (*self._instances.defaults.items(), *self._defaults):
                 outputs += self._outputs(Channel.DEFAULT, f"the default of {name}", value, self._at)
-            for name, place, at in list(m.first_values):
+            for name, place, at in list(m.names.first_values):
                 outputs += self._outputs(Channel.DEFAULT, f"the first value of {name}", place, at)
             for field, type_ in list(m.objects.defaulted.items()):
                 if arithmetic(type_) and (start := field.declared.value):
