@@ -138,3 +138,9 @@ def test_a_special_method_of_a_class_that_is_never_imported(method, use, verdict
 def test_a_witness_gives_a_string_no_number(text, diff):
     (witness,) = (it["witness"] for it in review(diff, text)["findings"] if it["kind"] == "mismatch")
     assert isinstance(witness["a"], str)
+
+
+@pytest.mark.parametrize(("use", "verdict"), [("e.rate(n)", "unknown"), ("lib.g(n)", "proved")])
+def test_a_changed_call_method_reaches_only_what_may_hold_its_object(use, verdict, diff):
+    text = f"class Rate:\n def __call__(self, n): return n * «2¦3»\ndef f(n, e): return {use} * «2¦(1 + 1)»"
+    assert review(diff, text).verdicts("f") == {verdict}

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+OPTIONS = "def f(n, o):\n c = {'k': 0.5}\n c.update(o)\n"
 CASES = {
     "a fraction that %d drops": ("def f(n):\n return '%d' % («n / 2¦n // 2»), n * 2\n", "proved"),
     "a fraction that a printed %d drops": ('def f(n):\n print("%d" % («n / 2¦n // 2»))\n return n * 2\n', "proved"),
@@ -95,6 +96,29 @@ CASES = {
     ),
     "an item of a reversed list": ("import math\ndef f(s): return «math.prod(s)¦s[::-1][0]» * 2\n", "refuted"),
     "the first of a reversed pair": ("def f(s):\n a, b = s\n return sum(s) * «b¦s[::-1][0]»\n", "unknown"),
+    "defaults that options override": (OPTIONS + " return «n * 2¦(n + n)» * c['k']\n", "proved"),
+    "another default under options": (OPTIONS.replace("0.5", "«0.5¦0.25»") + " return n * c['k']\n", "refuted"),
+    "options that are no longer taken": (
+        OPTIONS.replace("c.update(o)", "«c.update(o)¦pass»") + " return n * c['k']\n",
+        "refuted",
+    ),
+    "a query for a factor of a constant": (
+        "import lib\ndef f(n, dt):\n return n * «8¦2 * lib.itemsize(dt)»\n",
+        "unknown",
+    ),
+    "a type for not None": ("def f(n, o):\n return n * 2 if «o is not None¦isinstance(o, dict)» else n\n", "unknown"),
+    "the format function as an f-string": (
+        'def f(n):\n return «format(n / 3, ".2f") + " MB"¦f"{n / 3:.2f} MB"»\n',
+        "proved",
+    ),
+    "join as an f-string": ('def f(n):\n return «" ".join([str(n * 2), "MB"])¦f"{n * 2} MB"»\n', "proved"),
+    "a zero that pads nothing": ('def f(n):\n return «"%0.2f" % (n / 3)¦f"{n / 3:.2f}"»\n', "proved"),
+    "a unit that gets a variable": (
+        "def f(n, big):\n u = 'GB' if big else 'MB'\n"
+        " return «f'{n * 2} GB' if big else f'{n * 2} MB'¦f'{n * 2} {u}'»\n",
+        "proved",
+    ),
+    "other words in a template that cannot be read": ("def f(n): return '%*d «KB¦MB»' % (n, n * 2)\n", "unknown"),
 }
 
 

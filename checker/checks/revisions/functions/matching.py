@@ -116,8 +116,8 @@ class Matching:
                 mark_one_sided(self.shared)
                 self.limits += [*part_limits(self.shared), *self._plain_strings()]
             for it in dict.fromkeys(self.shared.values()):
-                it.is_replaced = len(it.forms) > 1
-                it.is_valueless = it.symbol.is_nan or it.is_replaced
+                it.is_replaced |= len(it.forms) > 1
+                it.is_valueless = it.symbol.is_nan or len(it.forms) > 1
                 if it.symbol.head == RAISES and not it.is_known:  # What only one side has in a `try` is taken to pass.
                     it.is_switch = True
                     self.limits.append(negate(it.node))

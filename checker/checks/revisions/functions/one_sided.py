@@ -83,8 +83,9 @@ def _is_free_test(test: Shared, subject: Shared, uses: Sequence[Shared], shared:
     if any(it in uses or it.node.data.domain == BOOLEANS for it in lone):
         return False
     if kind := test.symbol.tested_type:
-        is_declared = subject.usage.may_be_none or any(it.is_whole or it.is_text for it in subject.usage.symbols)
-        return not (is_declared and kind[0] in ("int", "float", "str", "Integral", "Real", "Number"))
+        is_declared = any(it.is_whole or it.is_text for it in subject.usage.symbols)
+        is_known = is_declared and kind[0] in ("int", "float", "str", "Integral", "Real", "Number")
+        return not (is_known or subject.usage.may_be_none)
     if not SEARCH.fullmatch(test.symbol.head) or subject.text or subject.usage.is_asked_true:
         return False
     if not sought_word(test):

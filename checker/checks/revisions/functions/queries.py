@@ -1,4 +1,4 @@
-"""Tell which queries of one side, the unread calls with no arguments, bring something new into a formula.
+"""Tell which queries of one side, the unread calls that get nothing computed, bring something new into a formula.
 
     old: return rows * width            new: return rows * width * group.size()
 
@@ -19,7 +19,7 @@ from checker.checks.revisions.functions.matching import Matching, Shared
 from checker.readers.code.behaviour.result import Effect
 from checker.terms.domain import Domain, Scalar
 from checker.terms.evaluate import Evaluator
-from checker.terms.expr import Expr
+from checker.terms.expr import Expr, Op
 from checker.terms.facts import Sort, sort_of
 from checker.terms.walk import operands, postorder, written_inputs
 from checker.terms.work import Allowance
@@ -39,7 +39,10 @@ def mark_queries(matching: Matching, outputs: Sequence[Sequence[Effect]]) -> Non
         lone = matching.unknown_in(asking)
         if not (0 < len(lone) <= MAX_QUERIES and all(it.symbol.is_query for it in lone)):
             continue
-        keeps_all = written_inputs(plain).keys() <= written_inputs(asking).keys()
+        # A constant that is gone may have moved into the query, as 8 does in `2 * dtype.size()`.
+        keeps_all = written_inputs(plain).keys() <= written_inputs(asking).keys() and _constants(plain) <= _constants(
+            asking
+        )
         if (
             keeps_all
             and _ask_of_no_number(matching, lone)
@@ -47,6 +50,10 @@ def mark_queries(matching: Matching, outputs: Sequence[Sequence[Effect]]) -> Non
         ):
             for it in lone:
                 it.is_switch = True
+
+
+def _constants(value: Expr) -> set[Scalar]:
+    return {it.data for it in postorder(value, children=operands) if it.op is Op.LITERAL} - {0, 1}
 
 
 def _ask_of_no_number(matching: Matching, queries: Sequence[Shared]) -> bool:

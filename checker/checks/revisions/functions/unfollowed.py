@@ -73,14 +73,15 @@ class _Doubts:
 
     def _may_run(self, user: OutlineItem, method: OutlineItem) -> bool:
         """A function may be handed an object of a class that its file never names. It can call such an object only
-        through a variable, or through an attribute that is no method.
+        through a variable, or through an attribute that is no method. One that a module holds is followed.
         """
         methods, word = user.special_methods(), _word(method)
-        if word != "__call__" or self._sees(user, method):
+        if word != "__call__":
             return word in methods
         outlines = (self._selection.new | self._selection.others).values()
         defined = {_word(it) for outline in outlines for it in outline.definitions if it.scope}
-        return any(it.startswith("calls ") and it.removeprefix("calls ") not in defined for it in methods)
+        kinds = ("calls", "calls a member") if self._sees(user, method) else ("calls",)
+        return any(kind in kinds and name not in defined for kind, _, name in (it.rpartition(" ") for it in methods))
 
     def _sees(self, user: OutlineItem, method: OutlineItem) -> bool:
         """Whether the file of the user has or names the class of the method, or its module."""

@@ -247,6 +247,8 @@ def update(py: Machine, mapping: Dict, source: Value) -> None:
             mappings.forget(py, mapping, pair)
 
     def add_all(one: Value) -> None:
+        if isinstance(one, Opaque) and py.on_symbols("update", mapping, one):
+            return
         is_dict = isinstance(one, Dict) or is_namespace(one)
         if isinstance(one, (Opaque, Instance)) and not is_dict:
             mappings.forget(py, mapping, one)

@@ -182,7 +182,8 @@ def _call_native(py: SymbolicMachine, function: Native, arguments: Arguments, *,
         given = [given[0], sequences.as_key(py, given[0], given[1]), *given[2:]]
     if name == "join" and len(given) == 2 and isinstance(given[1], PyIterator):
         arguments = Arguments(given := [given[0], collect(py, given[1])])
-    if name in _FORMATTING and texts.is_formatted(py, arguments.values):
+    listed = [py.run.read(it, CONTENT) for it in given[1:] if name == "join" and isinstance(it, List)]
+    if name in _FORMATTING and texts.is_formatted(py, [*arguments.values, *listed]):
         return texts.built(py, name, arguments.positional, arguments.keywords)
     result = py.apply(function, Arguments(given, arguments.keywords, arguments.rest))
     if name in _FORMATTING and isinstance(result, Opaque):

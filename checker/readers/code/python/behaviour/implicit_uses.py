@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from checker.readers.code.names import is_logging
 from checker.readers.code.python.operators import BINARY
-from checker.readers.code.python.syntax import Def, bound_names, dotted_name, names_of, spelling
+from checker.readers.code.python.syntax import Def, bound_names, chain, dotted_name, names_of, spelling
 from checker.terms.memo import per_run
 
 _PLAIN_TYPES = frozenset({"int", "float", "bool", "str", "None", "Optional"})
@@ -70,7 +70,7 @@ def _may_be_class(annotation: ast.expr | None) -> bool:
 def special_methods(function: Def) -> frozenset[str]:
     """Those that it may run without naming them, on whatever is not plainly a number or a string.
 
-    `calls x` stands for a call of the variable `x`, or of that attribute of `self`.
+    `calls ?` stands for a call of a variable, `calls x` for one of `self.x`, and `calls a member x` for one of `it.x`.
     """
     nodes = list(ast.walk(function))
     plain = {it.arg for it in nodes if isinstance(it, ast.arg) and it.annotation and not _may_be_class(it.annotation)}
@@ -89,18 +89,17 @@ def special_methods(function: Def) -> frozenset[str]:
         for methods, operands in _operations(node)
         if any(map(is_open, operands)) and not (methods == _TEXT and node in logged)
     )
-    callees = (spelling(it.func) for it in calls)
-    held = (
-        it
-        for it in callees
-        if it.endswith(("]", ")")) or it in names_of(function).local or re.fullmatch(r"self\.\w+", it)
-    )
-    return frozenset(
-        [
-            *(f"__{it}__" for methods in used for it in methods.split()),
-            *(f"calls {it.removeprefix('self.')}" for it in held),
-        ]
-    )
+    held = filter(None, (_held_callee(it.func, names_of(function).local) for it in calls))
+    return frozenset([*(f"__{it}__" for methods in used for it in methods.split()), *held])
+
+
+def _held_callee(callee: ast.expr, local: frozenset[str]) -> str:
+    if not isinstance(callee, ast.Attribute):
+        return "" if isinstance(callee, ast.Name) and callee.id not in local else "calls ?"
+    if isinstance(callee.value, ast.Name) and callee.value.id == "self":
+        return f"calls {callee.attr}"
+    is_built_in = any(hasattr(it, callee.attr) for it in (str, list, dict, set))
+    return f"calls a member {callee.attr}" if getattr(chain(callee)[-1], "id", "") in local and not is_built_in else ""
 
 
 def _operations(node: ast.AST) -> Iterator[tuple[str, Sequence[ast.AST]]]:

@@ -13,6 +13,7 @@ from checker.readers.code.python.behaviour.conversions import as_number
 from checker.readers.code.python.behaviour.in_place import note_augmented
 from checker.readers.code.python.behaviour.machine import SymbolicMachine, key_text, varies
 from checker.readers.code.python.behaviour.objects import as_object
+from checker.readers.code.python.behaviour.parts import read_part
 from checker.readers.code.python.behaviour.sequences import item, repeated, require_length, viewed
 from checker.readers.code.python.behaviour.texts import built, is_formatted
 from checker.readers.code.python.behaviour.type_tests import type_test
@@ -21,6 +22,8 @@ from checker.readers.code.python.mappings import DictKeys
 from checker.readers.code.python.operators import BINARY, binary
 from checker.readers.code.python.values import (
     BOOL,
+    CONTENT,
+    Dict,
     Infinity,
     Instance,
     PyNumber,
@@ -49,6 +52,8 @@ def operation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Valu
         return None
     if name == "items":
         return operands[0]
+    if name == "update":
+        return _overridden(py, *operands)
     if name == "unpack":
         require_length(py, *operands)
         return None
@@ -82,6 +87,32 @@ def operation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Valu
             else result
         )
     return py.view(f"{name}({{}})", *operands)
+
+
+def _overridden(py: SymbolicMachine, mapping: Value, source: Value) -> Value | None:
+    """`defaults.update(options)`, after which each known key has the value of either."""
+    content = py.run.read(mapping, CONTENT) if isinstance(mapping, Dict) else None
+    if not (isinstance(mapping, Dict) and isinstance(source, Symbolic) and isinstance(content, DictKeys)):
+        return None
+    words = [key.slot for present, key in content.keys if present is TRUE and isinstance(key.slot, str)]
+    if len(words) != len(content.keys):
+        return None
+    whole = py.view("updated({})", mapping, source)
+    for word in words:
+        py.run.write(mapping, word, _option_or(py, source, word, py.run.read(mapping, word)))
+    py.run.write(mapping, CONTENT, whole)
+    py.with_unknown_keys.add(mapping)
+    return NOTHING
+
+
+def _option_or(py: SymbolicMachine, options: Symbolic, word: str, default: Value) -> Value:
+    def given() -> Value:
+        value = read_part(py, options.expr, f"[{word!r}]", word)
+        for it in py.run.symbols_in(value.expr) if isinstance(value, Symbolic) else ():
+            it.is_real |= isinstance(default, PyNumber) and float in default.types
+        return value
+
+    return py.run.fork(py.run.branch(is_present(py, options.expr, f"[{word!r}]", ""), py.at), given, lambda: default)
 
 
 def _on_infinities(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Value:

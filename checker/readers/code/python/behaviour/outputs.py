@@ -93,7 +93,12 @@ def _of_symbol(py: SymbolicMachine, path: str, expr: Expr, given: Expr, around: 
         # The words of a printed line only label its numbers. Those of a string that is handed on are its value.
         has_words = path.startswith("result") and any(map(text_of, parts))
         wording = "".join(text_of(it) or "…" for it in parts) * has_words
-        if spec or wording:
+        inner = (one for it in parts if isinstance(it, Symbolic) for one in py.run.symbols_in(it.expr))
+        is_plain = node.data.name in py.pieces and not any(it.name in py.texts for it in inner)
+        if path.startswith("result") and wording:
+            # Other words show no change if a part, such as a template that cannot be read, may hold them.
+            py.run.unread_types.setdefault(f"the text of `{path}`", set()).add(f"{spec} {wording}")
+        if (spec or wording) and (is_plain or not wording):
             yield Leaf(f"{path} {FORMAT}", literal(f"{spec} {wording}".strip()), given, is_text=True)
         if node.data.name in py.showing_types and not path.startswith(" ") and path:
             py.run.unread_types.setdefault(f"a number in `{path}`", set()).add(" ".join(type_words(parts)))

@@ -11,10 +11,12 @@ from checker.readers.code.behaviour.recorder import joined
 from checker.readers.code.behaviour.symbols import Flat, Symbolic, SymbolKind
 from checker.readers.code.python.behaviour.conversions import as_number
 from checker.readers.code.python.behaviour.machine import Piece, SymbolicMachine, type_words, varies
+from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.syntax import dotted_name
-from checker.readers.code.python.values import Items, PyNumber, scalar, text_of
+from checker.readers.code.python.values import Items, PyNumber, Text, scalar, text_of
 from checker.readers.code.values import Value, options
-from checker.terms.expr import Op
+from checker.terms.expr import Op, ite
+from checker.terms.walk import unwrapped
 
 _PERCENT = re.compile(r"%(-?)([+ #]?0?\d*(?:\.\d+)?)([sdirfegx%])")
 _SPEC = re.compile(r"(?<=[%:])[-+,\d]*\.\d+[efg%]")
@@ -33,7 +35,7 @@ def is_formatted(py: SymbolicMachine, parts: Sequence[Value]) -> bool:
 
 
 def piece(value: Value, spec: str = "", conversion: str = "") -> Piece:
-    return Piece(value, f"!{conversion}" * (conversion not in ("", "s")) + spec.removesuffix("d"))
+    return Piece(value, f"!{conversion}" * (conversion not in ("", "s")) + re.sub(r"^0(?=\.)|d$", "", spec))
 
 
 def built(py: SymbolicMachine, operation: str, operands: Sequence[Value], named: Mapping[str, Value] = {}) -> Symbolic:
@@ -50,6 +52,11 @@ def built(py: SymbolicMachine, operation: str, operands: Sequence[Value], named:
             )
         except (LookupError, ValueError):
             pieces = None
+    elif operation == "format" and len(operands) == 2 and (spec := text_of(operands[1])) is not None:
+        pieces = [piece(operands[0], spec)]
+    elif operation == "join" and len(operands) == 2 and isinstance(items := collect(py, operands[1]), Items):
+        is_plain = items.dense and items.ordered
+        pieces = [piece(one) for it in items.parts() for one in (operands[0], it)][1:] if is_plain else None
     if pieces is not None:
         return concatenated(py, pieces)
     specs = " ".join(_SPEC.findall(text_of(operands[0]) or "")) if operands and operation != "print" else ""
@@ -100,6 +107,17 @@ def _by_braces(template: str, values: Sequence[Value], named: Mapping[str, Value
 
 
 def concatenated(py: SymbolicMachine, pieces: Sequence[Piece]) -> Symbolic:
+    for place, (value, spec) in enumerate(pieces):
+        node = unwrapped(value.expr) if isinstance(value, Text) else None
+        if (
+            node
+            and node.op is Op.ITE
+            and sum(isinstance(it.value, Text) and varies(it.value.expr) for it in pieces) < 3
+        ):
+            # Each choice of words is a string of its own, as it is where the code has a branch for each.
+            arms = ([*pieces[:place], Piece(Text(it), spec), *pieces[place + 1 :]] for it in node.args[1:])
+            then, otherwise = (concatenated(py, it).expr for it in arms)
+            return py.symbolic(ite(node.args[0], then, otherwise))
     plain: list[Piece] = []
     for one in (it for outer in pieces for it in py.pieces_of(outer)):
         words = None if one.spec else text_of(one.value)
