@@ -29,6 +29,7 @@ _PARTS_OF_CELL = (2, 3, 4)
 _UNSAID_COUNTS = (10**4, 10**5, 10**6)  # no slip of a prefix gives these
 _UNSAID_SPANS = (7, 12, 30, 365)
 _COPIES = re.compile("(?i)replica|backup|standby|follower|个?(?:副本|备份|从库)")
+_BINARY_STEPS = [Fraction(1000, 1024) ** power for power in range(1, 5)]
 _ELEMENT_SIZES = (2, 4, 8)
 _SCALES = [Fraction(base) ** power for base in (1000, 1024) for power in range(-4, 5) if power]
 
@@ -122,11 +123,10 @@ def _counts_original(it: LabelledSum) -> bool:
 
 
 def _has_binary_multiple(it: LabelledSum) -> bool:
-    """As in `2 × 1024³ / 32 = 64 million`."""
-    number = written_number(it.right)
-    scaled = re.fullmatch(r"\d+e(3|6|9|12)", number.spelling or "") if number else None
-    step = Fraction(1000, 1024) ** (int(scaled[1]) // 3) if scaled else 0
-    return bool(step) and (exact_value(it.left) or 0) * step == exact_value(it.right)
+    """As in `2 × 1024³ / 32 = 64 million` and `2 × 1024 × 32B = 64 TFLOPs`."""
+    number, value = written_number(it.right), exact_value(it.left) or 0
+    is_scaled = number and ("e" in (number.spelling or "") or any(unit.scale > 1 for unit in units_in(it.right)))
+    return bool(is_scaled) and any(value * step == exact_value(it.right) for step in _BINARY_STEPS)
 
 
 def _converts_bits(it: LabelledSum) -> bool:

@@ -67,6 +67,7 @@ _TUNED = regex(
 )
 _PRODUCT = regex(r"(?:\b[A-Z][A-Za-z]*[A-Z][A-Za-z]*|(?i:python|torch|go|rust|java|node|gcc|clang|linux)) ?$")
 _LAYOUT = regex(f"[ {OPEN}{CLOSE}{EDGE}]{{2,}}|[{OPEN}{CLOSE}{EDGE}]")
+_WORD = regex(r"[^\W\d]+")
 _RANGE_SIGNS = ("-", "–", "~", "～")
 _CLOSE = 0.25  # a way of measuring that comes so close is the one that was meant
 _MAX_GAP = 60  # characters
@@ -106,8 +107,17 @@ def changes(cleaned: str, locate: Callable[[int, int], Location]) -> Iterator[St
             change = None
         joint, before = joints[at], text[max(0, spans[at - 1][0] - _MAX_GAP) : spans[at - 1][0]]
         first, last = (at - 1, at + 1) if taken > at else (at - 2, at)
+        is_count = not (figures[at].unit or figures[at].mark)
+        if is_count and joint and joint["arrow"] and _are_unlike(gaps[at][: joint.start("arrow")], gaps[at + 1]):
+            continue
         if change and joint and not any(gap in _RANGE_SIGNS for gap in gaps[first : last + 2]):
             yield from _stated(figures[at - 1], figures[at], change, before, is_ordered=not joint["versus"])
+
+
+def _are_unlike(old: str, new: str) -> bool:
+    """Whether the words after two figures name different things, as in `128K词表 → 5个token`."""
+    one, other = (found[0] if (found := _WORD.match(text.strip())) else "" for text in (old, new))
+    return bool(one and other) and not (one.isascii() and other.isascii()) and one[0] != other[0]
 
 
 def _joins(joint: re.Match[str] | None, before: str) -> bool:

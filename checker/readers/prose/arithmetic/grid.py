@@ -79,6 +79,16 @@ class Grid:
         kinds = ({it.kind for it in column if it} for column in self.columns)
         return any(len(it) > 1 for it in kinds) or bool(re.search(r"(?i)metric|指标", " ".join(self.titles[:2])))
 
+    @cached_property
+    def has_units(self) -> bool:
+        return any(it.unit for row in self.rows for cell in row for it in (cell.figure, cell.aside) if it)
+
+    @cached_property
+    def has_short_row(self) -> bool:
+        """Whether a row of the table as it is written has too few cells."""
+        rows = self.turned().rows if self.is_turned else self.rows
+        return any(_is_short(it, rows[0]) for it in rows[1:])
+
     @property
     def line(self) -> str:
         """What the reader of the document calls one of the columns."""
@@ -92,6 +102,12 @@ class Grid:
         titles = [self.titles[0], *(row[0].text for row in self.rows)]
         rows = [[Cell(title), *(row[column] for row in self.rows)] for column, title in enumerate(self.titles)]
         return Grid(titles, rows[1:], is_turned=True)
+
+
+def _is_short(row: Sequence[Cell], model: Sequence[Cell]) -> bool:
+    """Whether it has words in place of figures and then ends early, as if those words spanned several columns."""
+    has_words = any(other.figure and it.text and not it.figure for it, other in zip(row[1:], model[1:], strict=True))
+    return has_words and bool(model[-1].figure) and not row[-1].text
 
 
 def grid_of(path: str, table: Block) -> Grid:

@@ -122,10 +122,11 @@ class _Total:
         texts = (self._grid.rows[row][place].text for row in (*self._rows, self._row))
         if any(map(_ADJUSTS.search, texts)):
             return "does not hold, but a remark may add to one of its figures"
+        if self._grid.has_short_row:
+            return "does not hold, but a row with too few cells may have its figures in other columns"
         if cell.is_rough and 0 < cell.number - value < cell.last_figure:
             return "is right only if it is rounded up"
-        figures = (it for row in self._grid.rows for each in row for it in (each.figure, each.aside) if it)
-        share = _IF_MEASURED if any(it.unit for it in figures) else _SLIGHTLY
+        share = _IF_MEASURED if self._grid.has_units else _SLIGHTLY
         if abs(cell.number - value) <= min(len(calculation.operands) / 2 + 1, abs(cell.number) * share):
             return "is right only if its parts are rounded"
         if not PLAIN_TOTAL.fullmatch(self._label) and cell.value < max(it.value for it in calculation.operands):
