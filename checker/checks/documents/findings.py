@@ -8,6 +8,7 @@ from functools import partial
 
 from checker.checks.documents.fixes import fix_of_figure, fix_of_sum, is_percentage, ratio
 from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
+from checker.checks.documents.label_readings import dimension_of
 from checker.checks.documents.numbers import (
     exact_value,
     has_open_division,
@@ -24,6 +25,7 @@ from checker.design.edits import ROUGHLY
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
 from checker.design.witness import complete, format_value
+from checker.notation.units import NUMBER
 from checker.readers.prose.statement import Operand, Statement
 from checker.terms.domain import Number
 from checker.terms.evaluate import value_at
@@ -116,8 +118,16 @@ def _wrong_sum(statement: Statement, judgement: Judgement, at: Location) -> Find
         message = f"`{right.text}` is {in_units_of(judgement.written, judgement.target)}, not {left.text}"
     sides = (Side(DOCUMENT, place) for place in dict.fromkeys((at, left.at)))
     fix = fix_of_sum(judgement.target, judgement.written) or fix_of_sum(judgement.written, judgement.target)
+    if _measure_other_things(judgement.target, judgement.written):
+        message, fix = f"`{left.text}` does not have the dimension of {right.text}", None
     hint = statement.basis and f"This figure was checked because {statement.basis}."
     return Finding(Kind.ARITHMETIC, Severity.ERROR, statement.subject, message, tuple(sides), hint=hint, fix=fix)
+
+
+def _measure_other_things(calculation: Expr, figure: Expr) -> bool:
+    """A bare side may leave its unit out, and a `/day` may be a mere label."""
+    sides = [it for it in map(dimension_of, (calculation, figure)) if it and it != NUMBER]
+    return len({it._replace(seconds=0) for it in sides}) > 1
 
 
 def in_units_of(calculation: Expr, figure: Expr) -> str:

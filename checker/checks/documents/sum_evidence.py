@@ -123,7 +123,7 @@ def _has_typical_slip(it: LabelledSum) -> bool:
     if it.differs_by_bits:
         return True
     bare = it._replace(left=without_units(it.left), right=without_units(it.right))
-    if (units_in(it.left) and is_near(bare)) or any(map(it.fits, _SLIPS_OF_SCALE)):
+    if (units_in(it.left) and same_value(bare.left, bare.right, rough=True)) or any(map(it.fits, _SLIPS_OF_SCALE)):
         return True
     return any(same_value(bare.left * ten, bare.right, it.rough) for ten in (10, Fraction(1, 10)))
 

@@ -14,3 +14,10 @@ def test_the_value_has_as_many_digits_as_the_figure(tmp_path):
     (tmp_path / "doc.md").write_text("6 * 4186275840 * 12288 = 308646629068800\n")
     (finding,) = check_plain_arithmetic(["doc.md"], RunContext(tmp_path)).findings
     assert finding.message == "`6 * 4186275840 * 12288` is 308645745131520, not 308646629068800"
+
+
+def test_sides_of_unlike_dimensions_get_no_value_and_no_fix(tmp_path):
+    (tmp_path / "doc.md").write_text("20 MB * 500 GB/s = 40 us\n")
+    (finding,) = check_plain_arithmetic(["doc.md"], RunContext(tmp_path)).findings
+    assert finding.message == "`20 MB * 500 GB/s` does not have the dimension of 40 us"
+    assert finding.fix is None

@@ -24,6 +24,7 @@ _STARTS_FIGURE = regex(r"\d,$|\d ?(?:h|hrs?|hours?|min|minutes?|days?|小时|分
 _BY_PERCENT = regex(r"[\d,.]+ ?[A-Za-z]* ?[-+−] ?[\d.]+% ?[=≈]")
 _AFTER_CEILING = regex(rf"(?:{words.ROUNDED_UP}|⌈)[^=,，;；。]*= ?$")
 _SETS_FACTOR = regex(r"[×*→] ?[A-Za-z_]\w*=$")  # `16 × cols=16 × 2 B`
+_FOR_EACH = regex(r"/[a-z]{4,} ?[=≈]")
 _CHANGE = regex(r"(?i) ?(?:sav|reduc|improve|increase|overhead|的?(?:节省|降|减|提升|增))")
 _RELATION = regex(
     r"(?:[=＝≈≃≅≒≡~～∼约]|等于|about|approx|roughly|around|equal|\\sim|&asymp;)(?=[^\d\"=]{0,40}\d)", re.IGNORECASE
@@ -154,6 +155,8 @@ def _caveat(stream: TokenStream, chain: Chain, place: int) -> str:
         return "its result may be a change, and not a share"
     if left.is_number and stream[left.start - 1].spells("-") and not stream.is_cut(left.start - 1):
         return "it may be the end of a longer expression"
+    if left.is_number and _FOR_EACH.search(stream.source(left.start, right.start)) and "/" not in texts[1]:
+        return "its result may be for a count that it does not give"
     if "=" in texts[0]:
         return "it holds another statement"
     if re.match(r"[\d.,]+ \(", texts[1]):
