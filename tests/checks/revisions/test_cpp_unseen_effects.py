@@ -77,6 +77,11 @@ UNCHECKED = {
     ),
     "a target as a number": (function("return «e¦*e» * n;"), "`e` is a pointer, but was a number"),
     "a target's target": (function("return «*e¦**e» * n;"), "is a pointer, but was a number"),
+    "a measure from before a change": (function("long k = e.size(); e.grow(); return k * «e.size()¦k»;"), "e.size()"),
+    "a measure from before a loop": (
+        function("long k = e.size(), t = 0; while (t < n) { t += «e.size()¦k»; e.grow(); } return t * 2;"),
+        "loop",
+    ),
     "a target for a call": (function("return sdk::G(«e¦*e») * n;"), "sdk::G"),
     "an address for a call": (function("return sdk::G(«e¦&e») * n;"), "sdk::G"),
     "a target for an effect": (function("sdk::G(«e¦*e»); return n * 2;"), "pointer"),
@@ -131,6 +136,7 @@ PROVED = {
     "measures that change places": function(
         "«long a = e.size(), b = e.dim(1);¦long b = e.dim(1), a = e.size();» return a * b;"
     ),
+    "a measure that is taken once": function("«return e.size() * e.size();¦long k = e.size(); return k * k;»"),
     "unrolling": loop("«¦#pragma unroll 4»"),
     "a name for an argument": function("«return sdk::G(e.x) * n;¦long x = e.x; return sdk::G(x) * n;»"),
     "a wider argument for one prototype": function("return g(«n¦(long)n») * 2;", "int n", "long g(long);"),

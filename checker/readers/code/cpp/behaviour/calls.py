@@ -32,7 +32,7 @@ from checker.readers.code.names import words_of
 from checker.readers.code.store import Cell
 from checker.readers.code.values import NOTHING, Value, options
 from checker.terms.domain import BOOLEANS, REALS
-from checker.terms.expr import FALSE, TRUE, Expr, all_of, literal
+from checker.terms.expr import FALSE, TRUE, Expr, all_of, any_of, literal
 from checker.terms.facts import constant_value
 from checker.terms.walk import written_inputs
 
@@ -92,14 +92,11 @@ class UnreadCalls:
             seen = joined("kept {}", (flatten(self._objects, it, site) for it in kept))
             # The last operand of a method's call must stay its object.
             flat = Flat(flat.shape, (run.view(seen, site.text, site.at, usual=literal(0)), *flat.operands))
-        made = run.unread_call(
-            flat,
-            site.text,
-            site.at,
-            self._roots(name, site, values),
-            is_discarded=is_discarded,
-            domain=domain_of(returns),
-        )
+        roots = self._roots(name, site, values)
+        if self._is_measure(name, is_discarded) and (earlier := self._repeated(flat, roots)):
+            earlier.reached = any_of(earlier.reached, run.path)
+            return earlier.node
+        made = run.unread_call(flat, site.text, site.at, roots, is_discarded=is_discarded, domain=domain_of(returns))
         is_method = name.startswith(".") and not is_discarded
         is_const = is_method and all(it.const or arithmetic(it.type) for it in self._memory.reach(values))
         made.is_measure = is_const or self._is_measure(name, is_discarded)
@@ -117,6 +114,15 @@ class UnreadCalls:
         for place in filter(self._is_input, self._memory.reach(values) if is_discarded else ()):
             self._lent += [(made, *it) for it in self._numbers_in(place, site)]
         return made.node
+
+    def _repeated(self, flat: Flat, roots: Sequence[str]) -> Symbol | None:
+        """The same measure, if no loop and no call that may change its object has come since."""
+        for event in reversed(self._run.events):
+            if event.is_measure and (event.head, event.operands) == flat:
+                return event
+            if event.origin is SymbolKind.STATE or not (event.is_measure or event.roots.isdisjoint(roots)):
+                break
+        return None
 
     def _is_measure(self, name: str, is_discarded: bool) -> bool:
         return not is_discarded and name in _MEASURES and name[1:] not in self._run.request.changed
