@@ -144,3 +144,8 @@ def test_a_witness_gives_a_string_no_number(text, diff):
 def test_a_changed_call_method_reaches_only_what_may_hold_its_object(use, verdict, diff):
     text = f"class Rate:\n def __call__(self, n): return n * «2¦3»\ndef f(n, e): return {use} * «2¦(1 + 1)»"
     assert review(diff, text).verdicts("f") == {verdict}
+
+
+def test_a_witness_says_nothing_of_errors_that_are_not_raised(diff):
+    report = review(diff, "def f(n):\n try: return lib.g(n) * «2¦3»\n except OSError: return 0")
+    assert [set(it["witness"]) for it in report["findings"] if it["kind"] == "mismatch"] == [{"lib.g(n)"}]

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from checker.checks.revisions.functions.domains import LENGTH
 from checker.checks.revisions.functions.matching import HIDDEN, Shared
 from checker.design.witness import format_value
-from checker.readers.code.behaviour.symbols import RAISES
+from checker.readers.code.behaviour.symbols import ERROR_OF, RAISES
 from checker.terms.domain import Point
 from checker.terms.expr import FALSE
 from checker.terms.walk import written_inputs
@@ -27,9 +27,14 @@ def as_passed(witness: Point, owners: Mapping[str, Shared]) -> Point:
         for name, value in witness.items()
         if name not in absent and not name.endswith(HIDDEN) and not (name.endswith(" is None") and not value)
         if name in owners and owners[name].is_known and owners[name].symbol.label
-        if value or owners[name].symbol.head != RAISES
+        if value or not _is_about_an_error(owners[name], owners)
     }
     return _with_strings(shown, owners)
+
+
+def _is_about_an_error(owner: Shared, owners: Mapping[str, Shared]) -> bool:
+    subjects = written_inputs(owner.operands[0]) if owner.symbol.tested_type else ()
+    return owner.symbol.head == RAISES or any(owners[it].symbol.head == ERROR_OF for it in subjects)
 
 
 def _past_the_end(witness: Point, owners: Mapping[str, Shared]) -> set[str]:

@@ -14,6 +14,7 @@ from checker.terms.location import Location
 # The heads of tests. That of a comparison with a string is `EQUALS` and then the string.
 IS_NONE, IS_TRUE, EQUALS = "is None", "is true", "== "
 RAISES = "raises"  # the head of the view that says whether an unread operation fails
+ERROR_OF = "error of"  # and of the one for what it then raises
 ARITHMETIC = "does arithmetic on None"  # the reason of a `need` where a symbol must be a number
 TAKES_ITEM = "takes an item of None"
 SAME_TEXT = frozenset({"lower", "upper", "strip"})  # the heads of the views that are presumed to be their operand

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from checker.readers.code.behaviour.symbols import RAISES, Flat, Symbol, Symbolic, SymbolKind
+from checker.readers.code.behaviour.symbols import ERROR_OF, RAISES, Flat, Symbol, Symbolic, SymbolKind
 from checker.readers.code.executor import TICK
 from checker.readers.code.guards import UNREAD_RAISE
 from checker.readers.code.python.behaviour.built_keys import rivals, stored_keys
@@ -111,7 +111,7 @@ def may_raise(py: SymbolicMachine, cause: Expr) -> None:
         raises = py.run.view(Flat(RAISES, (cause,)), f"{py.label} raises", py.at, BOOLEANS)
         for symbol in py.run.symbols_in(raises):
             py.note_shield(symbol)
-        error = py.run.view(Flat("error of", (cause,)), f"the error of {py.label}", py.at)
+        error = py.run.view(Flat(ERROR_OF, (cause,)), f"the error of {py.label}", py.at)
         py.propagate(Raised(py.symbolic(error), py.at, UNREAD_RAISE), raises)
 
 
