@@ -380,8 +380,15 @@ class _Column:
         baselines = sum(rule.operands[0].figures[row] is rule.operands[1].figures[row] for row in rows)
         if len(rows) - max(0, baselines - 1) < MIN_SUPPORT or 2 * len(rows) <= len(self._cells):
             return set()
-        telling = {self._cells[row].value for row in rows if self._is_within(rule, row, _CLOSELY)} - {0, 1}
+        calculated = (row for row in rows if not self._is_copy(rule, row))
+        telling = {self._cells[row].value for row in calculated if self._is_within(rule, row, _CLOSELY)} - {0, 1}
         return rows if len(telling) > 1 or (telling and self._are_varied(rule, rows)) else set()
+
+    def _is_copy(self, rule: _Rule, row: int) -> bool:
+        """Whether nothing is taken away, so that the cell only repeats the other operand."""
+        return rule.formula is DIFFERENCE and any(
+            it.value == 0 for series in rule.operands if (it := series.figures[row])
+        )
 
     def _is_within(self, rule: _Rule, row: int, share: float) -> bool:
         """Coarse operands explain almost any cell, so a cell is evidence only if it is also near what they give."""

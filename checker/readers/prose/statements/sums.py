@@ -25,6 +25,7 @@ _BY_PERCENT = regex(r"[\d,.]+ ?[A-Za-z]* ?[-+−] ?[\d.]+% ?[=≈]")
 _AFTER_CEILING = regex(rf"(?:{words.ROUNDED_UP}|⌈)[^=,，;；。]*= ?$")
 _SETS_FACTOR = regex(r"[×*→] ?[A-Za-z_]\w*=$")  # `16 × cols=16 × 2 B`
 _FOR_EACH = regex(r"/[a-z]{4,} ?[=≈]")
+_LISTS_SETTINGS = regex(r"\w=[\w.]+ / \w+=\w")  # `4K=900 / 8K=1100`
 _CHANGE = regex(r"(?i) ?(?:sav|reduc|improve|increase|overhead|的?(?:节省|降|减|提升|增))")
 _RELATION = regex(
     r"(?:[=＝≈≃≅≒≡~～∼约]|等于|about|approx|roughly|around|equal|\\sim|&asymp;)(?=[^\d\"=]{0,40}\d)", re.IGNORECASE
@@ -133,6 +134,8 @@ def caveat_of_notation(stream: TokenStream, start: int, end: int) -> str:
         return "its `-` may be a part of an arrow"
     if _SETS_FACTOR.search(stream.before(start)):
         return "it may be the end of a longer expression"
+    if _LISTS_SETTINGS.search(stream.before(start)[-2:] + text):
+        return "it may join several settings"
     if _BY_PERCENT.match(text):
         return "its percentage may be one of the other terms"
     if re.match(r" : [\d(]", stream.after(end)) or re.search(r"[\d)] : $", stream.before(start)):
