@@ -25,6 +25,7 @@ from checker.terms.walk import postorder
 _ENOUGH, _ENOUGH_IF_TERSE = 3, 4  # points
 _NEAR = Fraction(22, 10)
 _FAR = 64
+_STALE_FACTORS = [Fraction(factor) for factor in (3, 4, 8, 16)]
 _SLIPS_OF_SCALE = [Fraction(10) ** power for power in (-3, -2, -1, 1, 2, 3)] + [Fraction(1024), Fraction(1, 1024)]
 
 
@@ -68,6 +69,9 @@ def _leaves_room(it: LabelledSum) -> bool:
     values = [exact_value(side) or 0 for side in (it.left, it.right)]
     if not all(values) or ratio(*values) > _FAR or it.rough:
         return True
+    # A stale operand is often off by a small whole factor.
+    if it.left.op is Op.ADD or any(it.fits(factor) or it.fits(1 / factor) for factor in _STALE_FACTORS):
+        return False
     return bool(it.words) and (len(it.operands) > 2 or any(map(seconds_in, it.words)))
 
 

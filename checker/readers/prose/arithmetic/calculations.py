@@ -9,7 +9,7 @@ import operator
 from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import product
-from math import copysign, isclose, log10
+from math import copysign, isclose
 from typing import Any, NamedTuple
 
 from checker.readers.prose.arithmetic.figures import Figure
@@ -17,8 +17,6 @@ from checker.readers.prose.statement import Form, Link, Operand, Statement
 from checker.terms.expr import Expr
 
 ROUNDED_FIGURES = "it may be calculated from figures with more digits"
-_FAR_OFF = "is so far from holding that it may compare other figures"
-_AS_POWER_OF_TEN = 0.03
 _SHOWN_PARTS = 6
 _SLIGHTLY, _AS_ROUNDING = 0.02, 0.2
 _ODDS_IF_EXACT = 100
@@ -87,13 +85,11 @@ class Calculation(NamedTuple):
             return "is right only if the measurements that it rests on are rounded"
         value = (self.value or 0) / (1 if self.is_bare else result.scale)
         if self.formula in (RATIO, SHARE) or not value:
-            factor = abs(result.number / value) if value else 1
-            is_scaled = factor > 0 and abs(log10(factor) - round(log10(factor))) < _AS_POWER_OF_TEN
-            return _FAR_OFF * (not is_scaled and not 1 / _FAR < factor < _FAR)
+            return ""
         is_opposed = not self.is_unsigned and (value < 0) != (result.number < 0)
         is_far = not 1 / _FAR < abs(result.number / value) < _FAR and abs(abs(value) - abs(result.number)) > _POINTS
         is_other = (is_opposed and not isclose(-value, result.number, rel_tol=0.1)) or (result.mark == "%" and is_far)
-        return _FAR_OFF * is_other
+        return "is so far from holding that it may compare other figures" * is_other
 
     def in_binary(self) -> Calculation:
         return self._replace(operands=[it.in_binary() for it in self.operands])

@@ -70,6 +70,7 @@ _LAYOUT = regex(f"[ {OPEN}{CLOSE}{EDGE}]{{2,}}|[{OPEN}{CLOSE}{EDGE}]")
 _WORD = regex(r"[^\W\d]+")
 _RANGE_SIGNS = ("-", "–", "~", "～")
 _CLOSE = 0.25  # a way of measuring that comes so close is the one that was meant
+_MANY_TIMES = 10
 _MAX_GAP = 60  # characters
 
 
@@ -156,8 +157,9 @@ def _stated(old: Figure, new: Figure, change: _Change, before: str, *, is_ordere
     if any(it.unit and not any(it.unit.dimension) for it in (old, new)):
         old, new = (replace(it, unit=BILLION) if it.text.endswith("B") and it.scale == 1 else it for it in (old, new))
     elif not (old.unit or old.mark):
-        if old.label and (new.unit or new.mark):
-            return  # `phase 2 merge → 92%`
+        is_setting = re.search(r"\w ?= ?$", before) and new.number > _MANY_TIMES * old.number
+        if (old.label or is_setting) and (new.unit or new.mark):
+            return  # `phase 2 merge → 92%`, `width = 1 → 160 KB`
         old = replace(old, unit=new.unit, mark=new.mark)
     elif not (new.unit or new.mark):
         new = replace(new, unit=old.unit, mark=old.mark)

@@ -129,11 +129,10 @@ class _Total:
         share = _IF_MEASURED if self._grid.has_units else _SLIGHTLY
         if abs(cell.number - value) <= min(len(calculation.operands) / 2 + 1, abs(cell.number) * share):
             return "is right only if its parts are rounded"
-        if not PLAIN_TOTAL.fullmatch(self._label) and cell.value < max(it.value for it in calculation.operands):
-            return "is less than one of its parts, so may total something else"
-        is_scaled = any(isclose(cell.number, value * 10**power, rel_tol=0.01) for power in (-3, -1, 1, 3))
-        is_far = not is_scaled and not abs(value) / _FAR <= abs(cell.number) <= abs(value) * _FAR
-        return "is so far from holding that it may total something else" * is_far
+        is_far = cell.value < max(it.value for it in calculation.operands) or cell.number > value * _FAR
+        return "is so far from holding that it may total something else" * (
+            is_far and not PLAIN_TOTAL.fullmatch(self._label)
+        )
 
     def _has_rates(self, place: int) -> bool:
         """Sizes add up even if they are savings, or are "per GPU" and no column counts such things."""
