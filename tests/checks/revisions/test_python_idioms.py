@@ -5,6 +5,7 @@ import re
 import pytest
 
 OPTIONS = "def f(n, o):\n c = {'k': 0.5}\n c.update(o)\n"
+CACHED = "import functools\n@functools.lru_cache\ndef g(k): return k * 8\n"
 CASES = {
     "a fraction that %d drops": ("def f(n):\n return '%d' % («n / 2¦n // 2»), n * 2\n", "proved"),
     "a fraction that a printed %d drops": ('def f(n):\n print("%d" % («n / 2¦n // 2»))\n return n * 2\n', "proved"),
@@ -119,6 +120,8 @@ CASES = {
         "proved",
     ),
     "other words in a template that cannot be read": ("def f(n): return '%*d «KB¦MB»' % (n, n * 2)\n", "unknown"),
+    "cached calls in another order": (CACHED + "def f(n): return «g(1) * n + g(2)¦g(2) + g(1) * n»\n", "proved"),
+    "a change beside a cached call": (CACHED + "def f(n): return g(1) * n * «2¦3»\n", "refuted"),
 }
 
 

@@ -272,13 +272,15 @@ class _Call:
         shared = dict.fromkeys(record for record, _ in changes if (record, BORN) not in changes)
         for record in shared:
             if isinstance(record, (List, Dict, Set, Instance)) and record not in py.objects:
-                if not all(self._is_cache(it, key) for it, key in changes if it is record):
-                    reason = (
-                        "it changes an object that outlives the call, and what earlier calls left there is not known"
+                if all(self._is_cache(it, key) for it, key in changes if it is record):
+                    continue  # No caller sees what a cache holds.
+                reason = "it changes an object that outlives the call, and what earlier calls left there is not known"
+                self.doubt = Unread(self.at, reason)  # A witness is that of the first call.
+                # One with no name cannot be paired with its old self.
+                if name := self._name_of(record):
+                    yield from (
+                        replace(it, written=TRUE) for it in self._outputs(Channel.STORED, name, record, self.at)
                     )
-                    self.doubt = Unread(self.at, reason)  # A witness is that of the first call.
-                outputs = self._outputs(Channel.STORED, self._name_of(record), record, self.at)
-                yield from (replace(it, written=TRUE) for it in outputs)
 
     def _is_own(self, part: Symbol) -> bool:
         """Whether the other side may have no such attribute or key."""
@@ -292,7 +294,7 @@ class _Call:
     def _name_of(self, shared: Record) -> str:
         holders = (*dict.fromkeys([self._py.frame.module, *self._py.homes.values()]), *self._py.homes)
         names = (key for it in holders for key in it.keys if self._py.run.read(it, key) is shared)
-        return str(next(names, "a shared object"))
+        return str(next(names, ""))
 
     def _defaults(self) -> Iterator[Effect]:
         for name, value in self._py.defaults.items():
