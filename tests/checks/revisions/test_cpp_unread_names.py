@@ -45,6 +45,8 @@ PROVED = {
         "return s.a * «2¦s.k.value_or(2)»;", "S& s", "struct S { long a;«¦ std::optional<long> k;» };"
     ),
     "a text with the file's name": function('return «sdk::G(__FILE__ ":f") * n¦n * sdk::G(__FILE__ ":f")»;'),
+    "a library's variable": function("sdk::G(); return «v * n¦n * v»;", before="extern long v;"),
+    "a library's pointer to a function": function("return «g(n) * 2¦2 * g(n)»;", before="extern sdk::Fn g;"),
     "a branch hint": function("return «n > 4¦SDK_PREDICT_FALSE(n > 4)» ? n * 2 : 1;"),
     "a branch hint in lower case": function("if («n¦unlikely(n)») return n * 2; return 1;"),
     "an assumption": function("«¦ASSUME(n < 9);» long t = 1; while (t < n) t *= 2; return t;"),
@@ -83,6 +85,7 @@ CHANGED = {
     "a loop over a filled array": function(
         "sdk::Perf p[4]; sdk::Fill(p); long t = 0; for (long i = «0¦1»; i < n; i++) t += p[0].time * 2; return t;"
     ),
+    "a factor of a library's variable": function("return v * «2¦3»;", before="extern long v;"),
     "a test under a hint": function("return SDK_LIKELY(n > «4¦5») ? n * 2 : 1;"),
     "a factor of an undecided constant": function("return n * kPage * «2¦3»;", before=CONSTANT),
     "an arm of a constant": function("return n * kPage;", before=CONSTANT.replace("64", "«64¦32»")),
@@ -134,6 +137,9 @@ UNCHECKED = {
     "another specialization": "template <class A> long f(long);\n"
     "template <> long f<«int¦long»>(long n) { return 2 * n; }",
     "another parameter's constant": "template <class A, class B> long f(long n) { return n * «A¦B»::size; }",
+    "a library's variable of unknown type": function(
+        "«long r = v; sdk::G();¦sdk::G(); long r = v;» return r * n;", before="extern sdk::N v;"
+    ),
     "an optional for its value": function("return sdk::G(«o¦*o») * n;", OPTIONAL),
     "a comparison of an optional": function("return «o == 3¦o && *o == 3» ? n * 2 : 1;", OPTIONAL),
     "one arm's value for a constant": function("return n * «kPage¦16»;", before=CONSTANT),

@@ -60,7 +60,7 @@ class Symbol:
     is_nan: bool = False  # so no witness may give it a value
     is_setting: bool = False  # a call that looks something up in an object by a fixed name
     is_change: bool = False  # a call that is known to change an input, and whose result is not just dropped
-    is_pause: bool = False  # a `yield` or an `await`, during which any other code may run
+    is_pause: bool = False  # a `yield`, an `await` or a read of a library's variable: any call affects it
     shields: set[str] = field(default_factory=set)  # the handlers around each of its uses that may raise
     computed_from: frozenset[str] = frozenset()  # the attributes that a property of its name reads, in any class
     unpacked: int = 0  # how many items the code takes it to have

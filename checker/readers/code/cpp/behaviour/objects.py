@@ -59,6 +59,7 @@ class Objects:
         self.m, self.run, self.memory = m, run, memory
         self.symbols: dict[Storage, Expr] = {}
         self.pointers: set[Expr] = set()
+        self.of_libraries: set[Storage] = set()  # the variables that no file defines
         self.texts: set[Expr] = set()  # the symbols that are strings
         self.defaulted: dict[Entity, Type] = {}  # the fields that were read, and whose default may have changed
         self.moved: dict[str, str] = {}  # for the steps to a member that was moved, those that both sides name it by
@@ -170,6 +171,8 @@ class Objects:
 
     def is_unsteady(self, place: Place) -> bool:
         """Whether a read may give something else than the cell holds."""
+        if place.storage in self.of_libraries:
+            return True
         return self.volatiles.covers(place) or (place.storage in self.symbols and bool(self.copies.missed(place)))
 
     def read_from(self, place: Place, value: Value, site: Node, *, was_stored: bool) -> Value:
@@ -185,6 +188,11 @@ class Objects:
                 read = run.unread_call(flat, site.text, site.at, ["volatile"], is_discarded=False, domain=value.domain)
                 read.usual, read.doubt = value.expr, "which is `volatile`, and is not read as it was"
                 value = value.with_expr(read.node)
+        elif isinstance(value, Num) and place.storage in self.of_libraries:
+            flat = Flat("a library's variable", (value.expr,))
+            read = run.unread_call(flat, site.text, site.at, [], is_discarded=False, domain=value.domain)
+            read.usual, read.is_measure, read.is_pause = value.expr, True, True  # It comes after all calls before it.
+            value = value.with_expr(read.node)
         if isinstance(value, Place) and self.is_handle(value) and not was_stored:
             return self.copies.member(place, value) if place.path and isinstance(place.path[0], str) else value
         if not missed or (symbol := self.symbol_of(value, site)) is None:

@@ -17,8 +17,10 @@ from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import (
     UNTYPED,
+    Basic,
     Class,
     UnknownType,
+    arithmetic,
     unqualified,
 )
 from checker.readers.code.cpp.values import Place
@@ -66,11 +68,13 @@ class OuterNames:
         }
 
     def external(self, place: Place, entity: Entity) -> None:
-        """Only a constant gets one, as any unread call may change a variable of its own library."""
+        """Unless it is a constant, any unread call may change it."""
         owner = next(it for it in entity.scope.outwards() if not isinstance(it, BlockScope))
         is_one = not entity.templates and all(map(is_settled, getattr(owner, "arguments", ())))
-        if entity.declared.is_const and is_one and entity.word not in self._run.request.changed:
+        is_scalar = arithmetic(place.type) or place.type is Basic.CALLABLE or isinstance(place.type, UnknownType)
+        if (entity.declared.is_const or is_scalar) and is_one and entity.word not in self._run.request.changed:
             name = "::".join([*([type_name(owner)] if isinstance(owner, Class) else owner.path), entity.word])
-            self._objects.memory.fill(
-                place, Content(self._run.view(Flat(name), name, entity.node.at, domain_of(place.type)))
-            )
+            symbol = self._run.view(Flat(name), name, entity.node.at, domain_of(place.type))
+            self._objects.memory.fill(place, Content(symbol))
+            if not entity.declared.is_const:
+                self._objects.of_libraries |= {place.storage, self._objects.place(symbol).storage}
