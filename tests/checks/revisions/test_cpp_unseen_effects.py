@@ -82,6 +82,8 @@ UNCHECKED = {
         function("long k = e.size(), t = 0; while (t < n) { t += «e.size()¦k»; e.grow(); } return t * 2;"),
         "loop",
     ),
+    "a double for a float": ("float f(int a, int b) { return («float¦double»)a / b; }", "precision"),
+    "a float literal": ("double f(double a) { return a * 0.1«¦f»; }", "precision"),
     "a target for a call": (function("return sdk::G(«e¦*e») * n;"), "sdk::G"),
     "an address for a call": (function("return sdk::G(«e¦&e») * n;"), "sdk::G"),
     "a target for an effect": (function("sdk::G(«e¦*e»); return n * 2;"), "pointer"),
@@ -137,6 +139,7 @@ PROVED = {
         "«long a = e.size(), b = e.dim(1);¦long b = e.dim(1), a = e.size();» return a * b;"
     ),
     "a measure that is taken once": function("«return e.size() * e.size();¦long k = e.size(); return k * k;»"),
+    "a float literal that is exact": "double f(double a) { return a * 0.5«¦f»; }",
     "unrolling": loop("«¦#pragma unroll 4»"),
     "a name for an argument": function("«return sdk::G(e.x) * n;¦long x = e.x; return sdk::G(x) * n;»"),
     "a wider argument for one prototype": function("return g(«n¦(long)n») * 2;", "int n", "long g(long);"),
