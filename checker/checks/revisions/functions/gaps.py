@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import product
 
 from checker.checks.revisions.functions.domains import NEW, OLD
 from checker.checks.revisions.functions.outputs import PairedOutputs
@@ -42,6 +43,11 @@ def gap(view: PairView, paired: PairedOutputs, gone: Sequence[Effect], come: Seq
         return f"{min(retyped)} is of another type than it was"
     if respelled := _callees(gone) & _callees(come):
         return f"it passes other arguments to `{min(respelled)}`, or passes them in another way"
+    for before, now in product(_effects(gone), _effects(come)):
+        if before.rpartition(".")[0] == now.rpartition(".")[0]:
+            return f"it calls `{now}` where it called `{before}`"
+    if label := _changes_result(view):
+        return f"only one side calls `{label}` on the object that it returns"
     if view.both_return is not TRUE and is_unsat(view.both_return, Effort.QUICK):
         return "no input gives it a result on both sides"
     return ""
@@ -49,6 +55,20 @@ def gap(view: PairView, paired: PairedOutputs, gone: Sequence[Effect], come: Seq
 
 def _is_unread(view: PairView, output: Effect) -> bool:
     return any(it.symbol.origin is SymbolKind.UNREAD for it in view.matching.unknown_in(output.value))
+
+
+def _effects(outputs: Iterable[Effect]) -> list[str]:
+    """The functions that are called for their effect."""
+    handed = (it.path for it in outputs if it.channel is Channel.HANDED)
+    return [found[1] for path in handed if (found := re.match(r"the call (.*?)\(…\)", path.replace("->", ".")))]
+
+
+def _changes_result(view: PairView) -> str:
+    """A method that only one side calls, for its effect, on an unread object that it returns."""
+    returned = {it.value for side in view.outputs for it in side if it.channel is Channel.RETURNED}
+    calls = (it for it in view.matching.shared.values() if it.symbol.is_discarded and len(it.sides) == 1)
+    methods = (it for it in calls if it.operands and it.symbol.head.startswith((".", "[]=")))
+    return next((it.symbol.label for it in methods if it.operands[0] in returned), "")
 
 
 def _defaults(outputs: Iterable[Effect]) -> set[str]:

@@ -30,6 +30,7 @@ from checker.readers.code.cpp.types import (
     Type,
     arithmetic,
     decayed,
+    held_by_pointer,
 )
 from checker.readers.code.cpp.values import (
     BLANK,
@@ -186,6 +187,8 @@ def _move(call: Call) -> Value | None:
     inside = types_inside(m, type_of(value))
     if any(is_mover(it) for owner in inside if isinstance(owner, Class) for it in copiers(m, owner)):
         return unreadable_call(m, call.site, [value, Overloads(())])
+    if held_by_pointer(inside[0]):
+        return unreadable_call(m, call.site, [value])  # It may be left null.
     if not any(isinstance(it, Map) or (isinstance(it, Array) and it.template == "vector") for it in inside):
         return m.run.each(value, lambda it: it.named_by(call.site) if isinstance(it, Place) else it)
     copy = temporary(m, type_of(value), value, call.site)

@@ -21,6 +21,7 @@ from checker.readers.code.python.behaviour.unread_calls import emit_arguments, s
 from checker.readers.code.python.calls import apply
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.library import numeric
+from checker.readers.code.python.library.evaluation import visible
 from checker.readers.code.python.values import (
     CONTENT,
     FLOAT,
@@ -188,7 +189,12 @@ def _call_native(py: SymbolicMachine, function: Native, arguments: Arguments, *,
     result = py.apply(function, Arguments(given, arguments.keywords, arguments.rest))
     if name in _FORMATTING and isinstance(result, Opaque):
         return texts.built(py, name, arguments.positional, arguments.keywords)
-    result = py.or_view(result, template, [function, *arguments.values])
+    evaluates = name in ("eval", "exec") and not is_method and isinstance(result, Opaque)
+    if evaluates:
+        module = py.frame.module
+        py.run.premises[f"it evaluates text, which may use what changed in {module.path}"] = tuple(module.lines)
+    seen = visible(py) if evaluates or (name in ("locals", "vars") and not given) else []
+    result = py.or_view(result, template, [function, *arguments.values, *seen])
     if name in ("min", "max") and "default" in arguments.keywords:
         return _or_default(py, result, arguments.keywords["default"])
     return result

@@ -1,0 +1,49 @@
+"""Edits that show in no pair of outputs: a replaced call, text that is evaluated, and a pointer that is moved."""
+
+import pytest
+
+PYTHON = "import lib\n"
+CPP = '#include <memory>\n#include "ext.h"\nstruct S { long a; };\n'
+
+
+def verdicts(report):
+    return [row["verdict"] for row in report["checks"] if row["subject"] == "f"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def f(t, n):\n    t.«add_¦sub_»(n * 2)\n    return n * 2\n",
+        "def f(s, n):\n    lib.«grow¦shrink»(s, n * 2)\n    return n * 2\n",
+        "def f(n):\n    t = lib.zeros(n)\n    «t.add_(3)¦pass»\n    return t, n * 2\n",
+        'def f(n, m):\n    a = «n¦m»\n    return eval("a * 2") * 2\n',
+        "def f(n, m):\n    a = «n¦m»\n    return lib.size(**locals()) * 2\n",
+        'K = «1¦2»\ndef h(a):\n    return eval("a * K")\ndef f(n):\n    return h(n) * 2«¦ + 0»\n',
+    ],
+)
+def test_python_is_not_called_unchanged(review, code):
+    assert verdicts(review({"m.py": PYTHON + code})) == ["unknown"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "long f(Ext& t, long n) { t.«add¦sub»(n * 3); return n * 2; }",
+        "long f(std::unique_ptr<S>& p, long n) { «auto q = std::move(p)¦auto& q = p»; return p ? n * 2 : n; }",
+        "long f(std::shared_ptr<Ext> p, long n) { auto q = «std::move(p)¦p»; return p ? n * 2 : n; }",
+    ],
+)
+def test_cpp_is_not_called_unchanged(review, code):
+    assert verdicts(review({"m.cpp": CPP + code})) == ["unknown"]
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("m.py", PYTHON + "def f(t, n):\n    t.add_(«n * 2¦2 * n»)\n    «pass¦lib.sync()»\n    return n * 2\n"),
+        ("m.py", PYTHON + "def f(n):\n    a = «n * 2¦n + n»\n    return lib.size(**locals()) * 2\n"),
+        ("m.cpp", CPP + "long f(std::unique_ptr<S> p, long n) { keep(std::move(p)); return «n * 2¦2 * n»; }"),
+    ],
+)
+def test_the_same_effects_stay_proved(review, path, code):
+    assert verdicts(review({path: code})) == ["proved"]
