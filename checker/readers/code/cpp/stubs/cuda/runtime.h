@@ -33,6 +33,7 @@ struct __nv_bfloat162 { unsigned int bits; };
 typedef __half half;
 typedef __half2 half2;
 typedef __nv_bfloat16 nv_bfloat16;
+typedef __nv_bfloat162 nv_bfloat162;
 
 struct dim3 {
     unsigned int x, y, z;
