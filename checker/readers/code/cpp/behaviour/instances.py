@@ -42,6 +42,7 @@ from checker.terms.expr import Expr
 from checker.terms.location import Location
 
 _TRAIT = re.compile(r"(\w+) < [\w ,]+ > :: (\w+)")
+_TO_NAME = 4  # tokens from a type to what it declares or casts
 _TYPE_QUESTIONS = frozenset({"sizeof", "alignof", "numeric_limits", "is_same", "is_same_v", "constexpr"})
 
 
@@ -122,6 +123,12 @@ class Instances:
                 bound[word] = (arguments_of(m, self.parsed(f"f{text}")) or [UnknownType(word)])[0]
         return bound
 
+    def _note_uses(self, parameter: str, number: int, words: Sequence[str]) -> None:
+        """Two type parameters are read as one type, so a proof needs each name to be declared or cast as it was."""
+        for place in (at for at, word in enumerate(words) if word == parameter):
+            if name := next(filter(str.isidentifier, words[place + 1 : place + _TO_NAME]), ""):
+                self._m.missing_types.add(f"`{name}` in the template", f"parameter {number}")
+
     def _template_arguments(self, parameters: Sequence[Node]) -> str:
         """A value is an input. A type is `int32_t`, or one that no file defines if the code asks about it."""
         m, definition, texts = self._m, self._definition, list[str]()
@@ -146,6 +153,7 @@ class Instances:
                         else "int32_t"
                     )
                     number = self._numbers.setdefault(name, len(self._numbers))
+                    self._note_uses(name, number, words)
                     texts.append(type_name or f"{OPEN_TYPE}{number}")
                     m.run.fixed |= {f"`{name or 'a type'}` is `{type_name}`": None} if type_name else {}
             else:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -27,6 +26,7 @@ from checker.readers.code.cpp.behaviour.objects import Objects
 from checker.readers.code.cpp.behaviour.optionals import as_plain_number, optional_method
 from checker.readers.code.cpp.behaviour.outer_names import OuterNames
 from checker.readers.code.cpp.behaviour.outputs import leaves
+from checker.readers.code.cpp.behaviour.precisions import Precisions
 from checker.readers.code.cpp.behaviour.purity import counts_characters
 from checker.readers.code.cpp.behaviour.sizes import TYPE_SIZES, UnknownSizes
 from checker.readers.code.cpp.behaviour.statics import Statics
@@ -68,12 +68,6 @@ from checker.terms.expr import FALSE, TRUE, Expr, ite, literal
 from checker.terms.facts import constant_value
 
 
-def _may_round(node: Node, value: Num) -> bool:
-    """Whether it is an operation, or a literal such as 0.1 that no float holds exactly."""
-    known = constant_value(value.expr) if node.kind == "number_literal" else None
-    return node.kind == "binary_expression" or (isinstance(known, Fraction) and known.denominator.bit_count() > 1)
-
-
 def _is_symbolic(held: Value) -> bool:
     return isinstance(held, Content) or (isinstance(held, Num) and held_by_optional(held.type) is not None)
 
@@ -103,7 +97,7 @@ class BehaviourInterpreter(Interpreter):
         self.pragmas: dict[Node | None, Sequence[object]] = {}  # in each body that ran, and around the function
         self._statics = Statics(self.objects)
         self._discarded: set[Node] = set()
-        self._precisions: set[Type] = set()  # the types in which it rounds
+        self.precisions = Precisions()
         self._ranges: set[Node] = set()
         self._elements = OpenElements(self.objects)
 
@@ -111,7 +105,7 @@ class BehaviourInterpreter(Interpreter):
         pragmas: dict[str, object] = {
             "a pragma that may change its results has changed": [it for it in self.pragmas.values() if it]
         }
-        floats = {"its floats have another precision than they had": self._precisions} if self._precisions else {}
+        floats = self.precisions.premises()
         return pragmas | floats | self.calls.lifetimes.premises() | self.calls.argument_types.premises()
 
     @contextmanager
@@ -169,8 +163,8 @@ class BehaviourInterpreter(Interpreter):
             value = self.sizes.of(node) or value
         elif isinstance(value, Opaque) and self._unread and self._unread[0] is node.tokens:
             value = self.objects.place(self.run.view(Flat("the value of", (self._unread[1],)), node.text, node.at))
-        if isinstance(value, Num) and value.precision and _may_round(node, value):
-            self._precisions.add(value.type)
+        if isinstance(value, Num):
+            self.precisions.computed(node, value)
         if (target := cast_target(node)) and self.objects.volatiles.is_spelled_in(target.tokens):
             self.objects.mark_volatile(value)
         if node in self._ranges and self.objects.is_handle(held := load(self, value, node)) and isinstance(held, Place):
@@ -206,6 +200,7 @@ class BehaviourInterpreter(Interpreter):
     def introduced(self, name: Node, value: Value) -> None:
         if isinstance(value, Place) and value.storage not in self.objects.symbols:
             self.missing_types.declared(name, value.type)
+            self.precisions.stored(f"the variable `{name.text}`", value.type)
 
     def defined(self, declared: Declarator, value: Value, start: Value | None) -> None:
         if self.context.typing:

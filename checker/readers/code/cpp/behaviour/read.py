@@ -165,6 +165,8 @@ class _Call:
                 result: Value = NOTHING
             else:
                 result = invoke(m, function, arguments, self._site, this)
+            if isinstance(result, Num):
+                m.precisions.stored("its result", result.type)
             last = Location(self._at.path, (definition.tokens or [self._site.first])[-1].at.line)
             outputs = [*self._outputs(Channel.RETURNED, "result", result, last), *self._stored()]
             for name, value in (*self._instances.defaults.items(), *self._defaults):

@@ -1,4 +1,4 @@
-"""Edits that show in no pair of outputs: a replaced call, text that is evaluated, and a pointer that is moved."""
+"""Edits that show in no pair of outputs: a replaced call, evaluated text, a moved pointer or another type."""
 
 import pytest
 
@@ -28,6 +28,10 @@ def test_python_is_not_called_unchanged(review, code):
 @pytest.mark.parametrize(
     "code",
     [
+        "«long¦float» f(long n) { return n * 2 + 1; }",
+        "double f(float a, float b, double c) { «float¦double» t = a * b; return t * c + a * a; }",
+        "double f(float a, double c) { return «a¦(double)a» * a * c + a * 0.1f; }",
+        "template <class A, class B> long f(long n) { return static_cast<«A¦B»>(n) * 2; }",
         "long f(Ext& t, long n) { t.«add¦sub»(n * 3); return n * 2; }",
         "long f(std::unique_ptr<S>& p, long n) { «auto q = std::move(p)¦auto& q = p»; return p ? n * 2 : n; }",
         "long f(std::shared_ptr<Ext> p, long n) { auto q = «std::move(p)¦p»; return p ? n * 2 : n; }",
@@ -42,6 +46,8 @@ def test_cpp_is_not_called_unchanged(review, code):
     [
         ("m.py", PYTHON + "def f(t, n):\n    t.add_(«n * 2¦2 * n»)\n    «pass¦lib.sync()»\n    return n * 2\n"),
         ("m.py", PYTHON + "def f(n):\n    a = «n * 2¦n + n»\n    return lib.size(**locals()) * 2\n"),
+        ("m.cpp", CPP + "«long¦double» f(int n) { return n * 2L; }"),
+        ("m.cpp", CPP + "template <class A, class B> A f(A n, B k) { A t = «n * k¦k * n»; return t; }"),
         ("m.cpp", CPP + "long f(std::unique_ptr<S> p, long n) { keep(std::move(p)); return «n * 2¦2 * n»; }"),
     ],
 )
