@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import errno
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -24,11 +26,22 @@ class _Blob(NamedTuple):
 
     def content(self) -> bytes:
         if self.object not in (known := _contents()):
-            known[self.object] = self.store.content(self.object)
+            with _as_unreadable():
+                known[self.object] = self.store.content(self.object)
         return known[self.object]
 
     def size(self) -> int:
-        return len(_contents()[self.object]) if self.object in _contents() else self.store.size(self.object)
+        with _as_unreadable():
+            return len(_contents()[self.object]) if self.object in _contents() else self.store.size(self.object)
+
+
+@contextmanager
+def _as_unreadable() -> Iterator[None]:
+    """A blob that git cannot give costs only its own file."""
+    try:
+        yield
+    except SpecproofError as error:
+        raise OSError(errno.EIO, f"git lacks its content, as a partial clone may ({error})") from None
 
 
 @per_run

@@ -97,6 +97,20 @@ def test_a_shallow_clone_is_named_as_the_cause(project, git, commit):
     assert "shallow clone" in run.err and "fetch-depth: 0" in run.err
 
 
+def test_a_blob_that_git_lacks_costs_only_the_functions_that_need_it(project, git, commit):
+    sources = {
+        "m.py": "def f(n):\n    return n * {}\n",
+        "a.cpp": '#include "t.h"\nlong g(long n) {{ return n * {}; }}\n',
+    }
+    commit({"t.h": "long k(long n);\n", **{path: text.format(2) for path, text in sources.items()}})
+    commit({path: text.format(4) for path, text in sources.items()})
+    name = git("rev-parse", "HEAD:t.h").decode().strip()
+    (project.root / ".git/objects" / name[:2] / name[2:]).unlink()
+    run = project.run("diff", "HEAD~1..HEAD")
+    assert run.status == 1
+    assert "`f` changed" in run.out and "`g` was not compared" in run.out and "partial clone" in run.out
+
+
 HEADER_USER = {
     "rules/a.yaml": "inputs: {n: 1..9}\ncode: [{file: a.cpp, call: f(n), gives: {y: result}}]\n",
     "a.cpp": '#include "config.h"\n#ifndef SIZE\n#define SIZE 4\n#endif\nint f(int n) { return n * SIZE; }\n',
