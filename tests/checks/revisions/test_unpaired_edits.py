@@ -32,6 +32,7 @@ def test_python_is_not_called_unchanged(review, code):
         "double f(float a, float b, double c) { «float¦double» t = a * b; return t * c + a * a; }",
         "double f(float a, double c) { return «a¦(double)a» * a * c + a * 0.1f; }",
         "template <class A, class B> long f(long n) { return static_cast<«A¦B»>(n) * 2; }",
+        "long f() { «long a = pool_size; grow();¦grow(); long a = pool_size;» return a * 2; }",
         "long f(Ext& t, long n) { t.«add¦sub»(n * 3); return n * 2; }",
         "long f(std::unique_ptr<S>& p, long n) { «auto q = std::move(p)¦auto& q = p»; return p ? n * 2 : n; }",
         "long f(std::shared_ptr<Ext> p, long n) { auto q = «std::move(p)¦p»; return p ? n * 2 : n; }",
@@ -53,3 +54,9 @@ def test_cpp_is_not_called_unchanged(review, code):
 )
 def test_the_same_effects_stay_proved(review, path, code):
     assert verdicts(review({path: code})) == ["proved"]
+
+
+@pytest.mark.parametrize("edit", ["«sorted(xs)[-1]¦max(xs)»", "«xs[0]¦next(iter(xs))»"])
+def test_an_empty_input_is_no_new_failure_where_an_index_failed_before(review, edit):
+    report = review({"m.py": f"def f(xs):\n    return {edit} * 2\n"})
+    assert [it["kind"] for it in report["findings"]] == ["unchecked"]

@@ -19,7 +19,7 @@ from checker.checks.revisions.functions.conditions import condition_of_change
 from checker.checks.revisions.functions.domains import NEW, OLD, Usages
 from checker.checks.revisions.functions.edges import at_an_edge
 from checker.checks.revisions.functions.evidence import plainer, with_variable_at_fault
-from checker.checks.revisions.functions.gaps import gap
+from checker.checks.revisions.functions.gaps import gap, may_lack_item
 from checker.checks.revisions.functions.notes import MORE_EFFORT, TOO_LARGE, Notes
 from checker.checks.revisions.functions.outputs import pair_with_entry, paired_outputs
 from checker.checks.revisions.functions.proofs import Proofs, is_hard, is_large
@@ -353,6 +353,9 @@ class FunctionReview:
         failure = next(it for it in view.failures[NEW] if met_at(it.condition, point))
         if ordinary is None and any(it.finding.sides[0].at == failure.at for it in self._comparer.faults):
             return outcome
+        if ordinary is None and may_lack_item(view, failure.condition):
+            self._doubts.append(self._notes.not_compared(f"it {failure.reason}, where an index may have failed before"))
+            return UNKNOWN
         self.rests_on_loops |= view.rests_on_loops(question)
         old_at = next((it.at for it in view.outputs[OLD]), self._at)
         finding = Finding(

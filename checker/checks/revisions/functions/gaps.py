@@ -14,7 +14,8 @@ from checker.prover.search import Effort
 from checker.readers.code.behaviour.result import Channel, Effect
 from checker.readers.code.behaviour.symbols import SymbolKind
 from checker.readers.code.frontend import PYTHON_SUFFIXES
-from checker.terms.expr import TRUE
+from checker.terms.expr import TRUE, Expr
+from checker.terms.walk import written_inputs
 
 
 def gap(view: PairView, paired: PairedOutputs, gone: Sequence[Effect], come: Sequence[Effect]) -> str:
@@ -51,6 +52,14 @@ def gap(view: PairView, paired: PairedOutputs, gone: Sequence[Effect], come: Seq
     if view.both_return is not TRUE and is_unsat(view.both_return, Effort.QUICK):
         return "no input gives it a result on both sides"
     return ""
+
+
+def may_lack_item(view: PairView, failing: Expr) -> bool:
+    """Whether a failure rests on a length, and the old code takes an item that an empty sequence lacks."""
+    shared = view.matching.shared
+    is_of_length = any(shared[name].symbol.head == "length" for name in written_inputs(failing) if name in shared)
+    heads = (it.symbol.head for it in shared.values() if OLD in it.sides)
+    return is_of_length and any(re.fullmatch(r"\[-?\d+\]", head) for head in heads)
 
 
 def _is_unread(view: PairView, output: Effect) -> bool:

@@ -56,7 +56,10 @@ class OuterNames:
         scope = visible(self._m, name.first.text) if "::" in text else None
         owner = type_name(unqualified(scope)) if isinstance(unqualified(scope), Class | UnknownType) else ""
         head = text.replace(name.first.text, owner, 1) if owner else text
-        return replace(self._objects.place(self._run.view(Flat(head), text, name.at)), const=is_constant)
+        place = self._objects.place(self._run.view(Flat(head), text, name.at))
+        if not is_constant:
+            self._objects.of_libraries.add(place.storage)
+        return replace(place, const=is_constant)
 
     def variable(self, place: Place, entity: Entity) -> None:
         """Its first value is only a default, as any function may have run before this one."""
