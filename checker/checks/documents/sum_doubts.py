@@ -40,8 +40,6 @@ def doubt_of_sum(it: LabelledSum) -> str:
         return f"is right only if each element takes {size} bytes"
     if reason := doubt_of_rounding(it):
         return reason
-    if _converts_bits(it):
-        return "is right only if its 8 turns bytes into bits"
     if written_number(it.right) and (exact_value(it.right) or 0) < 0 and it.bare.fits(-1):
         return "is right only if its sign merely marks a fall"
     if _is_scaled_already(it):
@@ -127,12 +125,6 @@ def _has_binary_multiple(it: LabelledSum) -> bool:
     number, value = written_number(it.right), exact_value(it.left) or 0
     is_scaled = number and ("e" in (number.spelling or "") or any(unit.scale > 1 for unit in units_in(it.right)))
     return bool(is_scaled) and any(value * step == exact_value(it.right) for step in _BINARY_STEPS)
-
-
-def _converts_bits(it: LabelledSum) -> bool:
-    """As in `280 KiB × 8 / 900 Kbps = 2.5 s`, whose units convert once more."""
-    has_eight = any(figure.op is Op.LITERAL and figure.data == 8 for figure in it.operands)
-    return has_eight and it.differs_by_bits
 
 
 def _has_labels_for_units(it: LabelledSum) -> bool:

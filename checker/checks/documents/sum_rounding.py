@@ -109,6 +109,9 @@ def _is_rounded_up(it: LabelledSum) -> bool:
 
 def _converts_roughly(it: LabelledSum) -> bool:
     """As in `2048 × 4096 × 2 = 16.4 MB`, which is within one step of 1000 for 1024 of a right figure."""
+    is_binary = any("iB" in unit.spelling for unit in units_in(it.left) if unit not in units_in(it.right))
+    if is_binary and it.fits(Fraction(1000, 1024)):
+        return True  # `280 KiB / 100 KB/s = 2.80 s`
     units = [unit for unit in units_in(it.right) if binary_twin(unit) or "iB" in unit.spelling]
     units = [unit for unit in units if unit not in units_in(it.left)]
     if not (units and written_number(it.right)):

@@ -126,7 +126,10 @@ def judge_step(left: Operand, link: Link, nearby_units: Sequence[Unit] = (), lab
         for units in decimal_units(one, other):
             if _agree(in_binary_units(one, units), in_binary_units(other, units), rough):
                 return Judgement(FaultKind.BINARY_UNIT, right, reason=binary_advice(units))
-    first, second = min(pairs, key=_distance)
+    converted = [(_without_steps(one, [step]), other) for one, other in pairs for step in _conversions(one, other)]
+    # A step that only converts a unit would make a near miss seem far off, and its right value absurd.
+    near = [pair for pair in converted if _distance(pair) == (False, 0) and not _agree(*pair, rough)]
+    first, second = min((*pairs, *near), key=_distance)
     excuse = other_meaning(first, second, rough, nearby_units)
     if excuse or (labels and (excuse := meaning_of_labels(LabelledSum(first, second, rough, labels, right.label)))):
         return Judgement(FaultKind.UNCLEAR, right, reason=excuse)
@@ -175,14 +178,18 @@ def _ways_to_compare(left: Expr, right: Expr) -> Iterator[tuple[Expr, Expr]]:
 
 def _converts(left: Expr, right: Expr, rough: bool) -> bool:
     """Whether the calculation itself turns one unit into the other, as `4096 B / 1024 = 4 KiB` does."""
-    steps = [node for node in postorder(left) if _is_conversion(node)][-_MAX_CONVERSIONS:]
-    if not (steps and units_in(left) and units_in(right)):
+    if not (steps := _conversions(left, right)):
         return False
     for dropped in (steps, *([step] for step in steps)):
         if same_value(_without_steps(left, dropped), right, rough):
             bare = (left, without_units(left), with_units(left, _bits_as_count))
             return any(same_value(it, aim, rough) for it in bare for aim in (without_units(right), right))
     return False
+
+
+def _conversions(left: Expr, right: Expr) -> list[Expr]:
+    steps = [node for node in postorder(left) if _is_conversion(node)][-_MAX_CONVERSIONS:]
+    return steps if units_in(left) and units_in(right) else []
 
 
 def _is_conversion(node: Expr) -> bool:

@@ -21,3 +21,9 @@ def test_sides_of_unlike_dimensions_get_no_value_and_no_fix(tmp_path):
     (finding,) = check_plain_arithmetic(["doc.md"], RunContext(tmp_path)).findings
     assert finding.message == "`20 MB * 500 GB/s` does not have the dimension of 40 us"
     assert finding.fix is None
+
+
+def test_a_step_that_converts_the_unit_is_not_counted_twice(tmp_path):
+    (tmp_path / "doc.md").write_text("2048 KiB / 1024 = 3 MiB\n")
+    (finding,) = check_plain_arithmetic(["doc.md"], RunContext(tmp_path)).findings
+    assert finding.message == "`2048 KiB / 1024` is 2 MiB, not 3 MiB"
