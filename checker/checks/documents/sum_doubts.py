@@ -22,7 +22,7 @@ from checker.terms.expr import Op
 from checker.terms.walk import postorder
 
 _ROUGH = Fraction(106, 100)
-_MANY_STEPS = 100
+_MANY = 100
 _PADDED = Fraction(14, 10)
 _MINUTE = 1 + Fraction(1, 20000)
 _PARTS_OF_CELL = (2, 3, 4)
@@ -110,7 +110,7 @@ def _lacks_small_term(it: LabelledSum) -> bool:
     may_add = it.left.op is Op.ADD and (it.rough or (is_new and is_count and has_rates))
     if may_add and value < written <= value * _PADDED:
         return True
-    is_slight = 1 < it.off_by < _MINUTE or (value > _MANY_STEPS and abs(value - written) == 1)
+    is_slight = 1 < it.off_by < _MINUTE or (value > _MANY and abs(value - written) == 1)
     return is_slight and bool(it.label or units_in(it.right) or is_decimal(it.right)) and not is_percentage(it.right)
 
 

@@ -70,6 +70,8 @@ _LAYOUT = regex(f"[ {OPEN}{CLOSE}{EDGE}]{{2,}}|[{OPEN}{CLOSE}{EDGE}]")
 _WORD = regex(r"[^\W\d]+")
 _RANGE_SIGNS = ("-", "–", "~", "～")
 _CLOSE = 0.25  # a way of measuring that comes so close is the one that was meant
+_UNKNOWN_UNIT = regex("[A-Z]{1,2}")
+_SETTINGS = "the two figures may be settings, and the change their effect"
 _MANY_TIMES = 10
 _MAX_GAP = 60  # characters
 
@@ -168,7 +170,7 @@ def _stated(old: Figure, new: Figure, change: _Change, before: str, *, is_ordere
         return
     are_unknown_units = old.label != new.label and old.label.isupper() and new.label.isupper()  # `10 GF → 5 TF`
     # In `431 ms → 0.4W` and `6E → 9 bytes`, only one of the letters is known as a unit.
-    are_unknown_units |= any(re.fullmatch("[A-Z]{1,2}", it.label) for it in (old, new)) and bool(new.unit)
+    are_unknown_units |= any(_UNKNOWN_UNIT.fullmatch(it.label) for it in (old, new)) and bool(new.unit)
     if (
         re.search("[A-Za-z]-$", before)
         or old.value == new.value
@@ -259,10 +261,9 @@ def _doubt(old: Figure, new: Figure, change: _Change, before: str) -> str:
     figure = change.figure
     if not change.is_closed or not (figure.sign or change.way or figure.mark == "x" or change.in_points):
         return "it may be a change in something else"
-    if change.in_points and not old.mark and "." not in old.digits + new.digits and (old.label or new.label):
-        return "the two figures may be settings, and the change their effect"
-    if re.fullmatch("[A-Z]{1,2}", new.label):
-        return "the two figures may be settings, and the change their effect"
+    are_counts = not old.mark and "." not in old.digits + new.digits and (old.label or new.label)
+    if (change.in_points and are_counts) or _UNKNOWN_UNIT.fullmatch(new.label):
+        return _SETTINGS
     is_timed = bool(old.unit and old.unit.dimension.seconds) or "/" in old.label + new.label
     is_measured = is_timed or old.mark or any("." in it.digits for it in (old, new))
     is_about_speed = change.way == "better" and not is_measured and (bool(old.unit) or max(old.value, new.value) <= 64)
@@ -270,7 +271,7 @@ def _doubt(old: Figure, new: Figure, change: _Change, before: str) -> str:
     is_about_speed = is_about_speed and not re.search(r"(?i)(?:reduced|dropped|fell|shrank) from\s*$", before)
     is_about_speed = is_about_speed or (change.way == "better" and old.text.lower().endswith("hz"))
     if is_about_speed or (is_counted and any(map(_SETTING.search, (before, old.label, new.label)))):
-        return "the two figures may be settings, and the change their effect"
+        return _SETTINGS
     if not (old.unit or old.mark or new.label) and _are_names(old, new, figure, before):
         return "the two figures may be settings, versions or years"
     if old.mark == "%" and max(old.value, new.value) < 1:

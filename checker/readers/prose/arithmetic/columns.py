@@ -140,10 +140,10 @@ class _Column:
         self._grid, self._title, self._own, self._beside = grid, title, own, beside
         # An efficiency may be a speed-up for each core. No other column is derived from a derived one.
         is_share = bool(SHARES.search(title))
-        self._sources = [
+        given = (
             it for it in sources if it is beside or not (_are_changes(it.figures) or (_is_ratio(it) and not is_share))
-        ]
-        self._sources = [it for it in self._sources if not _is_numbering(it)]
+        )
+        self._sources = [it for it in given if not _is_numbering(it)]
         self._cells = {row: it for row, it in enumerate(own.figures) if it and row not in grid.means}
         self._is_named = bool(CALCULATED.search(title)) or "/" in title
         self._odds = _ODDS if self._is_named else _ODDS_IF_UNNAMED
