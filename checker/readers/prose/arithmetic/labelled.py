@@ -20,6 +20,7 @@ from checker.readers.prose.arithmetic.labels import MULTIPLES, are_alike, is_rat
 from checker.readers.prose.formulas.chains import Chain
 from checker.readers.prose.formulas.runs import OPERATORS, Run
 from checker.readers.prose.lexicon import modifiers, words
+from checker.readers.prose.lexicon.functions import FUNCTIONS
 from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.masking import MASK
 from checker.readers.prose.scanning.stream import BRACKETS, TokenStream
@@ -141,7 +142,8 @@ def _function_in(stream: TokenStream, side: SumSide) -> str:
     """The `tanh` of `2 × tanh(3)`. Such a word labels only a size, or all counts, as in `rows(8) × cols(4)`."""
     amounts = [it for it in side.amounts if it.token.kind is TokenKind.NUMBER]
     names, written = [it.name for it in amounts], stream.source(side.start, side.end)
-    are_counts = all(names) and len(names) > 1 and not any("." in it.token.value for it in amounts)
+    are_labels = all(names) and len(names) > 1 and FUNCTIONS.isdisjoint(map(str.lower, names))
+    are_counts = are_labels and not any("." in it.token.value for it in amounts)
     for amount in (it for it in amounts if it.name and re.search(rf"{re.escape(it.name)} ?[(（]", written)):
         is_applied = f"{amount.name}(" in written and amount.name.isascii()
         is_size = amount.unit or amount.multiple or amount.label or amount.token.value.endswith("%")

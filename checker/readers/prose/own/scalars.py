@@ -8,12 +8,12 @@ from itertools import pairwise
 
 from checker.notation.tokens import Token, TokenKind
 from checker.readers.prose.formulas.runs import Run
+from checker.readers.prose.lexicon.functions import FUNCTIONS
 from checker.readers.prose.lexicon.harmless import word_set
 from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.names import NAMES
 from checker.readers.prose.scanning.stream import TokenStream
 
-_FUNCTIONS = word_set("arg argmax argmin cos det exp gcd lcm lg lim ln log max min mod sin sum tan tanh tr")
 _FUNCTION_LETTERS = word_set("f g E O P σ Θ")
 _OTHER_MATHS = regex(
     r"""(?x)
@@ -71,7 +71,7 @@ def is_scalar(stream: TokenStream, run: Run) -> bool:
         return False
     last_sum = max((at for at, token in enumerate(run.tokens) if token.spells("+", "-")), default=-1)
     for place, (token, following) in enumerate(pairwise(run.tokens)):
-        if token.text in _FUNCTIONS and token.kind is not TokenKind.FUNCTION:
+        if token.text in FUNCTIONS and token.kind is not TokenKind.FUNCTION:
             return False
         is_applied = token.kind in NAMES and following.spells("(", "[") and not following.spaced
         if is_applied and (following.value == "[" or last_sum < place or token.text in _FUNCTION_LETTERS):
